@@ -1,1 +1,32 @@
-//! Java class files.
+//! Parses, checks, verifies and analyses Java class files, without knowing any virtual machine.
+//!
+//! [`ClassFile::parse`] only finds where things are; everything else is read on demand from the original bytes.
+//! A class that is not trusted must pass the format checks and the verifier before its code is decoded or analysed.
+
+#![forbid(unsafe_code)]
+
+mod annotations;
+mod attributes;
+mod bytecode;
+mod class;
+mod descriptor;
+mod error;
+mod flags;
+mod flow;
+mod format;
+mod pool;
+mod reader;
+mod utf8;
+
+pub use attributes::{Attributes, BootstrapMethod, EnclosingMethod, InnerClass, MethodParameter, RecordComponent};
+pub use bytecode::{
+    Bci, BinaryOp, Code, Condition, Handler, Instruction, InvokeKind, LineNumber, LocalVariable, StackOp, Switch,
+};
+pub use class::{ClassFile, Member};
+pub use descriptor::{BasicType, Kind, MethodDescriptor, java_type_name};
+pub use error::{FormatError, FormatErrorKind};
+pub use flags::AccessFlags;
+pub use flow::{Block, ControlFlow, LiveLocals, Liveness};
+pub use format::{FormatLimits, check_format};
+pub use pool::{Constant, ConstantPool, DynamicRef, MemberRef, reference_kind, tag};
+pub use utf8::{Utf8, encode_utf16};
