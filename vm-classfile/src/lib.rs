@@ -1,12 +1,13 @@
 //! Parses, checks, verifies and analyses Java class files, without knowing any virtual machine.
 //!
 //! [`ClassFile::parse`] only finds where things are; everything else is read on demand from the original bytes.
-//! A class that is not trusted must pass the format checks and the verifier before its code is decoded or analysed.
+//! A class that is not trusted must pass [`check_format`] and the verifier before its code is decoded or analysed.
 
 #![forbid(unsafe_code)]
 
 mod annotations;
 mod attributes;
+mod budget;
 mod bytecode;
 mod class;
 mod descriptor;
@@ -16,6 +17,7 @@ mod flow;
 mod format;
 mod pool;
 mod reader;
+mod subroutines;
 mod utf8;
 
 pub use attributes::{Attributes, BootstrapMethod, EnclosingMethod, InnerClass, MethodParameter, RecordComponent};
@@ -29,4 +31,5 @@ pub use flags::AccessFlags;
 pub use flow::{Block, ControlFlow, LiveLocals, Liveness};
 pub use format::{FormatLimits, check_format};
 pub use pool::{Constant, ConstantPool, DynamicRef, MemberRef, reference_kind, tag};
+pub use subroutines::inline_subroutines;
 pub use utf8::{Utf8, encode_utf16};

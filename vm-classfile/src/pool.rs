@@ -134,6 +134,11 @@ impl<'a> ConstantPool<'a> {
         self.len() <= 1
     }
 
+    /// Every index from 1 on, unusable ones included.
+    pub fn indices(&self) -> std::ops::Range<u16> {
+        1..self.len() as u16
+    }
+
     /// The tag, then the entry's bytes and all that follow them.
     #[inline]
     fn entry(&self, index: u16) -> &'a [u8] {

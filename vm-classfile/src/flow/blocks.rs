@@ -78,9 +78,15 @@ impl ControlFlow {
             self.blocks[target].is_handler = true;
             self.blocks[target].is_jump_target = true;
             for block in self.blocks[first..].iter_mut().take_while(|block| block.start < handler.end) {
-                if !block.handlers.contains(&(target as u32)) {
-                    block.handlers.push(target as u32);
-                }
+                block.handlers.push(target as u32);
+            }
+        }
+        if code.handlers().len() > 1 {
+            let mut last_covered = vec![usize::MAX; self.blocks.len()];
+            for (index, block) in self.blocks.iter_mut().enumerate() {
+                block
+                    .handlers
+                    .retain(|handler| std::mem::replace(&mut last_covered[*handler as usize], index) != index);
             }
         }
     }

@@ -1,9 +1,31 @@
-//! The checks that a class file must pass when it is defined (JVMS 4.8).
+//! The checks that a class file must pass when it is defined (JVMS 4.8), with HotSpot's verdicts and messages.
+//!
+//! Checks that need other classes, such as whether the superclass is final, belong to the virtual machine.
 
-use crate::{ClassFile, FormatError, FormatErrorKind};
+/// Returns a `ClassFormatError` that names the class, unless the condition holds.
+macro_rules! require {
+    ($checker:expr, $condition:expr, $($problem:tt)+) => {
+        if !$condition {
+            return Err($crate::FormatError::in_class(format_args!($($problem)+), $checker.class.name));
+        }
+    };
+}
 
-const OLDEST_MAJOR: u16 = 45;
-const PREVIEW_MINOR: u16 = 0xffff;
+mod attributes;
+mod class_attributes;
+mod code;
+mod constants;
+mod members;
+mod modifiers;
+mod names;
+mod version;
+
+use std::hash::Hash;
+
+use foldhash::{HashSet, HashSetExt};
+
+use crate::{ClassFile, ConstantPool, FormatError, FormatErrorKind};
+use names::Grammar;
 
 /// Which class file versions the running JDK accepts.
 #[derive(Clone, Copy, Debug)]
@@ -12,33 +34,53 @@ pub struct FormatLimits {
     pub preview_enabled: bool,
 }
 
-/// Checks the class file's version.
-pub fn check_format(class: &ClassFile<'_>, limits: &FormatLimits) -> Result<(), FormatError> {
-    check_version(class, limits).map_err(|message| FormatError { kind: FormatErrorKind::UnsupportedVersion, message })
+type Checked<T = ()> = Result<T, FormatError>;
+
+struct Checker<'c, 'a> {
+    class: &'c ClassFile<'a>,
+    pool: &'c ConstantPool<'a>,
+    major: u16,
+    grammar: Grammar,
 }
 
-fn check_version(class: &ClassFile<'_>, limits: &FormatLimits) -> Result<(), String> {
-    let (ClassFile { name, major, minor, .. }, newest) = (class, limits.newest_major);
-    let version = format_args!("(class file version {major}.{minor})");
-    Err(if *major < OLDEST_MAJOR {
-        format!("{name} {version} was compiled with an invalid major version")
-    } else if *major > newest {
-        format!(
-            "{name} has been compiled by a more recent version of the Java Runtime {version}, this version of the \
-             Java Runtime only recognizes class file versions up to {newest}.0"
-        )
-    } else if *major < 56 || *minor == 0 {
-        return Ok(());
-    } else if *minor != PREVIEW_MINOR {
-        format!("{name} {version} was compiled with an invalid non-zero minor version")
-    } else if *major != newest {
-        format!(
-            "{name} {version} was compiled with preview features that are unsupported. This version of the Java \
-             Runtime only recognizes preview features for class file version {newest}.{PREVIEW_MINOR}"
-        )
-    } else if !limits.preview_enabled {
-        format!("Preview features are not enabled for {name} {version}. Try running with '--enable-preview'")
-    } else {
-        return Ok(());
-    })
+/// Makes every check that needs no other class, except those of the bytecode, which are the verifier's.
+pub fn check_format(class: &ClassFile<'_>, limits: &FormatLimits) -> Result<(), FormatError> {
+    version::check_version(class, limits)
+        .map_err(|message| FormatError { kind: FormatErrorKind::UnsupportedVersion, message })?;
+    let checker = Checker { class, pool: &class.pool, major: class.major, grammar: Grammar::of_version(class.major) };
+    checker.constants()?;
+    checker.class_modifiers(class.flags)?;
+    checker.no_module_constants()?;
+    checker.supertypes()?;
+    checker.fields()?;
+    checker.methods()?;
+    checker.class_attributes()
+}
+
+impl Checker<'_, '_> {
+    fn supertypes(&self) -> Checked {
+        let ClassFile { name, super_name, interfaces, flags, .. } = self.class;
+        require!(self, !name.starts_with(b"["), "Bad class name");
+        match super_name {
+            None => require!(self, *name == "java/lang/Object", "Invalid superclass index 0"),
+            Some(parent) => {
+                require!(self, !parent.starts_with(b"["), "Bad superclass name");
+                let is_allowed = !flags.is_interface() || *parent == "java/lang/Object";
+                require!(self, is_allowed, "Interfaces must have java.lang.Object as superclass");
+            }
+        }
+        require!(self, !interfaces.iter().any(|interface| interface.starts_with(b"[")), "Bad interface name");
+        if let Some(interface) = first_repeat(interfaces.iter()) {
+            return Err(FormatError::in_class(format_args!("Duplicate interface name \"{interface}\""), name));
+        }
+        Ok(())
+    }
+}
+
+fn first_repeat<T: Copy + Eq + Hash>(mut items: impl ExactSizeIterator<Item = T>) -> Option<T> {
+    if items.len() < 2 {
+        return None;
+    }
+    let mut seen = HashSet::with_capacity(items.len());
+    items.find(|&item| !seen.insert(item))
 }

@@ -1,0 +1,85 @@
+//! Builds the graph of instruction copies that can be reached from the method's entry.
+
+use foldhash::HashMap;
+
+use super::addresses::{Addresses, Uses};
+use super::{Refusal, TOO_LARGE};
+use crate::budget::Budget;
+use crate::{Bci, Code, ConstantPool, Instruction};
+
+/// One copy of an instruction. Edges are indices of nodes; node 0 is the entry.
+pub(super) struct Node {
+    pub origin: Bci,
+    /// Where control goes if it does not branch. For `jsr` and `ret`, that is where they jump to.
+    pub next: Option<usize>,
+    /// In the order of `Instruction::for_each_target`.
+    pub targets: Vec<usize>,
+    /// For each covering row of the exception table, its index and the copy of its handler.
+    pub handlers: Vec<(usize, usize)>,
+}
+
+struct Expansion<'e, 'a> {
+    code: &'e Code<'a>,
+    pool: &'e ConstantPool<'a>,
+    budget: &'e mut Budget,
+    uses: Uses,
+    copies: Vec<(Bci, Addresses)>,
+    indices: HashMap<(Bci, Addresses), usize>,
+    /// The `ret` that returns to each call.
+    returns: HashMap<Bci, Bci>,
+}
+
+pub(super) fn expand(code: &Code<'_>, pool: &ConstantPool<'_>, budget: &mut Budget) -> Result<Vec<Node>, Refusal> {
+    let uses = Uses::find(code, budget)?;
+    let (copies, indices, returns) = Default::default();
+    let mut expansion = Expansion { code, pool, budget, uses, copies, indices, returns };
+    expansion.copy_for(Bci(0), &Addresses::default())?;
+    let mut nodes = Vec::new();
+    while let Some((bci, addresses)) = expansion.copies.get(nodes.len()).cloned() {
+        nodes.push(expansion.link(bci, addresses)?);
+    }
+    Ok(nodes)
+}
+
+impl Expansion<'_, '_> {
+    fn copy_for(&mut self, bci: Bci, addresses: &Addresses) -> Result<usize, Refusal> {
+        self.budget.keep(4 + addresses.len() * (addresses.len() + 2))?;
+        let key = (bci, addresses.needed_at(bci, &self.uses));
+        let index = *self.indices.entry(key).or_insert_with_key(|key| {
+            self.copies.push(key.clone());
+            self.copies.len() - 1
+        });
+        if index < u16::MAX.into() { Ok(index) } else { Err(TOO_LARGE) }
+    }
+
+    fn link(&mut self, origin: Bci, mut addresses: Addresses) -> Result<Node, Refusal> {
+        let (instruction, after) = self.code.try_decode(origin).ok_or(Refusal("Falling off the end of the code"))?;
+        let mut node = Node { origin, next: None, targets: Vec::new(), handlers: Vec::new() };
+        self.budget.spend(self.code.handlers().len())?;
+        for (row, handler) in self.code.handlers().enumerate().filter(|(_, handler)| handler.covers(origin)) {
+            node.handlers.push((row, self.copy_for(handler.target, &addresses.without_stack())?));
+        }
+        let mut targets = Vec::new();
+        let next = match instruction {
+            Instruction::Jsr(entry) if addresses.is_inside(entry) => {
+                return Err(Refusal("Recursive call to jsr entry"));
+            }
+            Instruction::Jsr(entry) => Some(entry),
+            Instruction::Ret(slot) => {
+                let address = addresses.take(slot).ok_or(Refusal("Register does not contain return address"))?;
+                if *self.returns.entry(address.resume).or_insert(origin) != origin {
+                    return Err(Refusal("Multiple returns to single jsr"));
+                }
+                Some(address.resume)
+            }
+            _ => {
+                instruction.for_each_target(|target| targets.push(target));
+                instruction.falls_through().then_some(after)
+            }
+        };
+        addresses.step(instruction, after, self.pool);
+        node.next = next.map(|next| self.copy_for(next, &addresses)).transpose()?;
+        node.targets = targets.into_iter().map(|target| self.copy_for(target, &addresses)).collect::<Result<_, _>>()?;
+        Ok(node)
+    }
+}
