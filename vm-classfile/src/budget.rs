@@ -23,7 +23,6 @@ impl Budget {
     }
 
     /// Each method brings an allowance by its size, so that many costly ones cannot each spend the whole limit.
-    #[expect(dead_code)]
     pub fn refill(&mut self, code_length: usize) {
         self.0 = STEPS.min(self.0 + 1024 * code_length);
     }

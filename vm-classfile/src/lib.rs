@@ -1,7 +1,7 @@
 //! Parses, checks, verifies and analyses Java class files, without knowing any virtual machine.
 //!
 //! [`ClassFile::parse`] only finds where things are; everything else is read on demand from the original bytes.
-//! A class that is not trusted must pass [`check_format`] and the verifier before its code is decoded or analysed.
+//! A class that is not trusted must pass [`check_format`] and [`verify`] before its code is decoded or analysed.
 
 #![forbid(unsafe_code)]
 
@@ -15,14 +15,18 @@ mod error;
 mod flags;
 mod flow;
 mod format;
+mod null_pointer;
 mod pool;
+pub mod print;
 mod reader;
 mod subroutines;
 mod utf8;
+mod verify;
 
 pub use attributes::{Attributes, BootstrapMethod, EnclosingMethod, InnerClass, MethodParameter, RecordComponent};
 pub use bytecode::{
     Bci, BinaryOp, Code, Condition, Handler, Instruction, InvokeKind, LineNumber, LocalVariable, StackOp, Switch,
+    mnemonics,
 };
 pub use class::{ClassFile, Member};
 pub use descriptor::{BasicType, Kind, MethodDescriptor, java_type_name};
@@ -30,6 +34,8 @@ pub use error::{FormatError, FormatErrorKind};
 pub use flags::AccessFlags;
 pub use flow::{Block, ControlFlow, LiveLocals, Liveness};
 pub use format::{FormatLimits, check_format};
+pub use null_pointer::null_pointer_message;
 pub use pool::{Constant, ConstantPool, DynamicRef, MemberRef, reference_kind, tag};
 pub use subroutines::inline_subroutines;
 pub use utf8::{Utf8, encode_utf16};
+pub use verify::{Hierarchy, VerifyFailure, verify};

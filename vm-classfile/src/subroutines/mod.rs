@@ -15,7 +15,6 @@ pub(crate) struct Inlined {
     /// The body of a `Code` attribute.
     pub body: Vec<u8>,
     /// For each byte of the new code, the instruction that it came from.
-    #[expect(dead_code)]
     pub origins: Vec<Bci>,
 }
 
