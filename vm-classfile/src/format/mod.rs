@@ -69,6 +69,8 @@ impl Checker<'_, '_> {
                 require!(self, is_allowed, "Interfaces must have java.lang.Object as superclass");
             }
         }
+        let is_root = *name == "java/lang/Object";
+        require!(self, !is_root || interfaces.is_empty(), "java.lang.Object cannot implement an interface");
         require!(self, !interfaces.iter().any(|interface| interface.starts_with(b"[")), "Bad interface name");
         if let Some(interface) = first_repeat(interfaces.iter()) {
             return Err(FormatError::in_class(format_args!("Duplicate interface name \"{interface}\""), name));

@@ -1,9 +1,7 @@
 //! Follows return addresses from `jsr`, over the stack, into the local that `ret` reads. Nothing can load one back.
 
-use foldhash::{HashMap, HashSet};
-
-use crate::budget::{Budget, Exhausted};
-use crate::{Bci, Code, ConstantPool, Instruction};
+use super::paths::{Paths, overwrites};
+use crate::{Bci, ConstantPool, Instruction};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Place {
@@ -42,7 +40,8 @@ impl Addresses {
         Self(self.0.iter().copied().filter(|(place, _)| matches!(place, Place::Local(_))).collect())
     }
 
-    pub fn step(&mut self, instruction: Instruction<'_>, next: Bci, pool: &ConstantPool<'_>) {
+    /// Gives the change in the height of the stack.
+    pub fn step(&mut self, instruction: Instruction<'_>, next: Bci, pool: &ConstantPool<'_>) -> isize {
         let on_stack = |depth| self.0.iter().find(|(place, _)| *place == Place::Stack(depth)).map(|entry| entry.1);
         let (mut popped, pushed) = instruction.stack_effect(pool);
         let mut pushed = pushed.map_or(0, |kind| kind.slots());
@@ -65,16 +64,17 @@ impl Addresses {
             Place::Stack(depth) => depth.checked_sub(popped).map(|below| *depth = below + pushed).is_some(),
         });
         self.0.extend(added);
+        pushed as isize - popped as isize
     }
 
     /// The addresses that matter from `bci` on: there, or where another one that matters resumes.
-    pub fn needed_at(&self, bci: Bci, uses: &Uses) -> Self {
+    pub fn needed_at(&self, bci: Bci, paths: &Paths) -> Self {
         let (mut needed, mut rest) = (Vec::new(), self.0.clone());
         let mut points = vec![bci];
         while let Some(point) = points.pop() {
             let matters = |entry: &mut (Place, _)| match entry.0 {
                 Place::Stack(_) => true,
-                Place::Local(slot) => uses.0.contains(&(point, slot)),
+                Place::Local(slot) => paths.can_return_through(point, slot),
             };
             for entry in rest.extract_if(.., matters) {
                 points.push(entry.1.resume);
@@ -83,45 +83,5 @@ impl Addresses {
         }
         needed.sort_unstable();
         Self(needed)
-    }
-}
-
-fn overwrites(instruction: Instruction<'_>, slot: u16) -> bool {
-    matches!(instruction, Instruction::Store(kind, first) if usize::from(slot.wrapping_sub(first)) < kind.slots())
-}
-
-/// Each instruction and local from which a `ret` of that local can be reached, stepping over calls, before a store.
-pub(super) struct Uses(HashSet<(Bci, u16)>);
-
-impl Uses {
-    pub fn find(code: &Code<'_>, budget: &mut Budget) -> Result<Self, Exhausted> {
-        // With each predecessor, whether it completes on the way, rather than throws.
-        let mut predecessors = HashMap::<Bci, Vec<(Bci, bool)>>::default();
-        let mut pending = Vec::new();
-        for (bci, instruction) in code.instructions() {
-            let mut edge = |target, completes| predecessors.entry(target).or_default().push((bci, completes));
-            instruction.for_each_target(|target| edge(target, true));
-            if instruction.falls_through() || matches!(instruction, Instruction::Jsr(_)) {
-                edge(code.decode(bci).1, true);
-            }
-            budget.spend(code.handlers().len())?;
-            for handler in code.handlers().filter(|handler| handler.covers(bci)) {
-                budget.keep(2)?;
-                edge(handler.target, false);
-            }
-            if let Instruction::Ret(slot) = instruction {
-                pending.push((bci, slot));
-            }
-        }
-        let mut uses: HashSet<_> = pending.iter().copied().collect();
-        while let Some((bci, slot)) = pending.pop() {
-            for &(before, completes) in predecessors.get(&bci).into_iter().flatten() {
-                budget.keep(4)?;
-                if !(completes && overwrites(code.decode(before).0, slot)) && uses.insert((before, slot)) {
-                    pending.push((before, slot));
-                }
-            }
-        }
-        Ok(Self(uses))
     }
 }

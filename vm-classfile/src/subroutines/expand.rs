@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::addresses::{Addresses, Uses};
+use super::addresses::Addresses;
+use super::paths::Paths;
 use super::{Refusal, TOO_LARGE};
 use crate::budget::Budget;
 use crate::{Bci, Code, ConstantPool, Instruction};
@@ -22,18 +23,20 @@ struct Expansion<'e, 'a> {
     code: &'e Code<'a>,
     pool: &'e ConstantPool<'a>,
     budget: &'e mut Budget,
-    uses: Uses,
+    paths: Paths,
     copies: Vec<(Bci, Addresses)>,
     indices: HashMap<(Bci, Addresses), usize>,
+    /// The height of the stack at each instruction, which its copies must agree on (JVMS 4.10.2.2).
+    heights: HashMap<Bci, isize>,
     /// The `ret` that returns to each call.
     returns: HashMap<Bci, Bci>,
 }
 
 pub(super) fn expand(code: &Code<'_>, pool: &ConstantPool<'_>, budget: &mut Budget) -> Result<Vec<Node>, Refusal> {
-    let uses = Uses::find(code, budget)?;
-    let (copies, indices, returns) = Default::default();
-    let mut expansion = Expansion { code, pool, budget, uses, copies, indices, returns };
-    expansion.copy_for(Bci(0), &Addresses::default())?;
+    let paths = Paths::find(code, budget)?;
+    let (copies, indices, heights, returns) = Default::default();
+    let mut expansion = Expansion { code, pool, budget, paths, copies, indices, heights, returns };
+    expansion.copy_for(Bci(0), 0, &Addresses::default())?;
     let mut nodes = Vec::new();
     while let Some((bci, addresses)) = expansion.copies.get(nodes.len()).cloned() {
         nodes.push(expansion.link(bci, addresses)?);
@@ -42,9 +45,12 @@ pub(super) fn expand(code: &Code<'_>, pool: &ConstantPool<'_>, budget: &mut Budg
 }
 
 impl Expansion<'_, '_> {
-    fn copy_for(&mut self, bci: Bci, addresses: &Addresses) -> Result<usize, Refusal> {
+    fn copy_for(&mut self, bci: Bci, height: isize, addresses: &Addresses) -> Result<usize, Refusal> {
+        if *self.heights.entry(bci).or_insert(height) != height {
+            return Err(Refusal("Inconsistent stack height"));
+        }
         self.budget.keep(4 + addresses.len() * (addresses.len() + 2))?;
-        let key = (bci, addresses.needed_at(bci, &self.uses));
+        let key = (bci, addresses.needed_at(bci, &self.paths));
         let index = *self.indices.entry(key).or_insert_with_key(|key| {
             self.copies.push(key.clone());
             self.copies.len() - 1
@@ -57,11 +63,13 @@ impl Expansion<'_, '_> {
         let mut node = Node { origin, next: None, targets: Vec::new(), handlers: Vec::new() };
         self.budget.spend(self.code.handlers().len())?;
         for (row, handler) in self.code.handlers().enumerate().filter(|(_, handler)| handler.covers(origin)) {
-            node.handlers.push((row, self.copy_for(handler.target, &addresses.without_stack())?));
+            node.handlers.push((row, self.copy_for(handler.target, 1, &addresses.without_stack())?));
         }
         let mut targets = Vec::new();
         let next = match instruction {
-            Instruction::Jsr(entry) if addresses.is_inside(entry) => {
+            Instruction::Jsr(entry)
+                if addresses.is_inside(entry) || self.paths.is_only_within(origin, entry, self.budget)? =>
+            {
                 return Err(Refusal("Recursive call to jsr entry"));
             }
             Instruction::Jsr(entry) => Some(entry),
@@ -77,9 +85,10 @@ impl Expansion<'_, '_> {
                 instruction.falls_through().then_some(after)
             }
         };
-        addresses.step(instruction, after, self.pool);
-        node.next = next.map(|next| self.copy_for(next, &addresses)).transpose()?;
-        node.targets = targets.into_iter().map(|target| self.copy_for(target, &addresses)).collect::<Result<_, _>>()?;
+        let height = self.heights[&origin] + addresses.step(instruction, after, self.pool);
+        node.next = next.map(|next| self.copy_for(next, height, &addresses)).transpose()?;
+        node.targets =
+            targets.into_iter().map(|target| self.copy_for(target, height, &addresses)).collect::<Result<_, _>>()?;
         Ok(node)
     }
 }

@@ -7,6 +7,7 @@
 mod addresses;
 mod emit;
 mod expand;
+mod paths;
 
 use crate::budget::{Budget, Exhausted};
 use crate::{Bci, Code, ConstantPool, FormatError, Instruction};

@@ -52,6 +52,7 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
             if method.has_news_for_handlers(bci, locals_changed) {
                 self.for_each_handler(method, at, |this, frame, to| this.check_edge(&map, frame, Edge::Exception, to))?;
             }
+            self.check_operands(&method.code, bci, instruction)?;
             let locals = self.step(method, at, instruction)?;
             if locals == Locals::Initialized {
                 self.for_each_handler(method, at, |this, frame, to| this.check_edge(&map, frame, Edge::Exception, to))?;

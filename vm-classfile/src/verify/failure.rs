@@ -19,7 +19,10 @@ pub enum VerifyFailure<E> {
 /// A failure that does not know yet where it happened.
 pub(super) enum Fault<E> {
     Rule(Broken),
+    /// A table does not fit the code.
     Format(Box<str>),
+    /// The `StackMapTable` cannot be read. Even for version 50, HotSpot does not try inference then.
+    StackMap(&'static str),
     Load(E),
 }
 
@@ -63,6 +66,9 @@ impl<E> Fault<E> {
         let (class, Member { name, descriptor, .. }) = (class.name, method);
         let (rule, reason) = match self {
             Self::Load(error) => return VerifyFailure::Load(error),
+            Self::StackMap(problem) => {
+                return VerifyFailure::Format(FormatError::new(format!("StackMapTable format error: {problem}")));
+            }
             Self::Format(problem) => {
                 return VerifyFailure::Format(FormatError::new(format!(
                     "{problem} in method '{class}.{name}{descriptor}'"

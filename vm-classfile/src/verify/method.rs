@@ -1,6 +1,6 @@
 //! The state of one method's verification, and what both drivers do with it.
 
-use super::failure::{Broken, Verdict, VerifyFailure, ensure};
+use super::failure::{Broken, Verdict, ensure};
 use super::frame::{Frame, FrameView};
 use super::structure::{Mark, Marks};
 use super::types::Type;
@@ -42,15 +42,9 @@ pub(super) enum Locals {
 }
 
 impl<'a, H: Hierarchy> Verifier<'_, 'a, H> {
-    pub(super) fn verify_method(&mut self, member: &Member<'a>) -> Result<(), VerifyFailure<H::Error>> {
-        let Some(code) = member.code(&self.class.pool) else { return Ok(()) };
+    /// On failure, leaves `at` where that happened.
+    pub(super) fn verify_method(&mut self, member: &Member<'a>, code: Code<'a>, at: &mut Position) -> Verdict<(), H> {
         self.budget.refill(code.bytes.len());
-        let mut at = Position::default();
-        let verdict = self.verify_code(member, code, &mut at);
-        verdict.map_err(|fault| fault.locate(self.mode, self.class, member, &code, at.bci))
-    }
-
-    fn verify_code(&mut self, member: &Member<'a>, code: Code<'a>, at: &mut Position) -> Verdict<(), H> {
         self.budget.spend(member.descriptor.len())?;
         at.frame = self.entry_frame(member);
         let method = self.prepare(member, code, &mut at.bci)?;
@@ -71,7 +65,10 @@ impl<'a, H: Hierarchy> Verifier<'_, 'a, H> {
     }
 
     fn prepare<'m>(&mut self, member: &Member<'a>, code: Code<'m>, bci: &mut Bci) -> Verdict<Method<'m>, H> {
-        let marks = self.check_structure(&code, bci)?;
+        let mut marks = self.mark_instructions(&code, bci)?;
+        if self.mode == Mode::Inferring {
+            self.check_instructions(&code, &mut marks, bci)?;
+        }
         let mut handlers = Vec::with_capacity(code.handlers().len());
         for handler in code.handlers() {
             let caught =

@@ -24,6 +24,8 @@ pub use hierarchy::Hierarchy;
 
 use crate::ClassFile;
 use crate::budget::Budget;
+use failure::Fault;
+use method::Position;
 use subtyping::Types;
 
 /// The only version whose classes may, but need not, have a valid `StackMapTable`.
@@ -44,17 +46,28 @@ struct Verifier<'v, 'a, H: Hierarchy> {
 
 /// Verifies every method of a class that has passed [`crate::check_format`].
 pub fn verify<H: Hierarchy>(class: &ClassFile<'_>, hierarchy: &mut H) -> Result<(), VerifyFailure<H::Error>> {
-    let mut run = |mode| {
-        let mut verifier = Verifier { class, types: Types::new(class, hierarchy), budget: Budget::new(), mode };
-        class.methods.iter().try_for_each(|method| verifier.verify_method(method))
-    };
-    if class.major < TRANSITIONAL_MAJOR {
-        return run(Mode::Inferring);
-    }
-    match run(Mode::Checking) {
-        Err(VerifyFailure::Verify(_) | VerifyFailure::Format(_)) if class.major == TRANSITIONAL_MAJOR => {
-            run(Mode::Inferring)
+    let mode = if class.major < TRANSITIONAL_MAJOR { Mode::Inferring } else { Mode::Checking };
+    verify_in(mode, class, Types::new(class, hierarchy))
+}
+
+fn verify_in<'v, 'a, H: Hierarchy>(
+    mode: Mode,
+    class: &'v ClassFile<'a>,
+    mut types: Types<'v, 'a, H>,
+) -> Result<(), VerifyFailure<H::Error>> {
+    types.primitive_arrays_are_objects = mode == Mode::Inferring;
+    let mut verifier = Verifier { class, types, budget: Budget::new(), mode };
+    let may_fail_over = mode == Mode::Checking && class.major == TRANSITIONAL_MAJOR;
+    for method in &class.methods {
+        let Some(code) = method.code(&class.pool) else { continue };
+        let mut at = Position::default();
+        match verifier.verify_method(method, code, &mut at) {
+            Ok(()) => {}
+            Err(Fault::Rule(_) | Fault::Format(_)) if may_fail_over => {
+                return verify_in(Mode::Inferring, class, verifier.types);
+            }
+            Err(fault) => return Err(fault.locate(mode, class, method, &code, at.bci)),
         }
-        verdict => verdict,
     }
+    Ok(())
 }

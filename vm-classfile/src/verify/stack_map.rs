@@ -42,13 +42,9 @@ impl StackMap {
     }
 }
 
-fn malformed<E>(problem: &str) -> Fault<E> {
-    Fault::Format(format!("StackMapTable format error: {problem}").into())
-}
-
 impl<E> From<Truncated> for Fault<E> {
     fn from(_: Truncated) -> Self {
-        malformed("access beyond the end of attribute")
+        Fault::StackMap("access beyond the end of attribute")
     }
 }
 
@@ -65,13 +61,13 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
         for _ in 0..reader.u16()? {
             self.read_entry(method, reader, &mut map, &mut entry)?;
             if entry.locals.len() > method.code.max_locals.into() || entry.stack.len() > method.code.max_stack.into() {
-                return Err(malformed("bad type array size"));
+                return Err(Fault::StackMap("bad type array size"));
             }
             ensure(method.marks.has(entry.bci, Mark::INSTRUCTION), "StackMapTable error: bad offset")?;
             map.entries.push(entry.clone());
             entry.bci.0 += 1;
         }
-        if reader.rest.is_empty() { Ok(map) } else { Err(malformed("wrong attribute size")) }
+        if reader.rest.is_empty() { Ok(map) } else { Err(Fault::StackMap("wrong attribute size")) }
     }
 
     /// Turns `entry` from the previous frame into the next.
@@ -85,7 +81,7 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
         let form = reader.u8()?;
         entry.bci.0 += match form {
             0..=127 => u32::from(form % 64),
-            128..=246 => return Err(malformed("reserved frame type")),
+            128..=246 => return Err(Fault::StackMap("reserved frame type")),
             _ => reader.u16()?.into(),
         };
         // Where the locals that this entry itself declares begin.
@@ -93,7 +89,7 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
         match form {
             248..=250 => {
                 for _ in form..251 {
-                    let last = entry.locals.next_back().ok_or_else(|| malformed("bad chop"))?;
+                    let last = entry.locals.next_back().ok_or_else(|| Fault::StackMap("bad chop"))?;
                     entry.locals.end -= usize::from(map.locals[last] == Type::Upper);
                 }
                 entry.this_is_uninitialized = map.locals[entry.locals.clone()].contains(&Type::UninitializedThis);
@@ -131,18 +127,18 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
                 item @ 0..=6 => [Top, Int, Float, Double, Long, Null, UninitializedThis][usize::from(item)],
                 7 => match reader.u16()? {
                     index if self.class.pool.tag(index) == tag::CLASS => self.types.constant(index),
-                    _ => return Err(malformed("bad class index")),
+                    _ => return Err(Fault::StackMap("bad class index")),
                 },
                 8 => {
                     let bci = Bci(reader.u16()?.into());
                     if !method.marks.has(bci, Mark::INSTRUCTION)
                         || !matches!(method.code.decode(bci).0, Instruction::New(_))
                     {
-                        return Err(malformed("bad offset for Uninitialized"));
+                        return Err(Fault::Format("StackMapTable format error: bad offset for Uninitialized".into()));
                     }
                     Uninitialized(bci.0 as u16)
                 }
-                _ => return Err(malformed("bad verification type")),
+                _ => return Err(Fault::StackMap("bad verification type")),
             };
             into.extend(value.slots());
         }

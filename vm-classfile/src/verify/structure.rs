@@ -35,34 +35,37 @@ impl Marks {
 }
 
 impl<'a, H: Hierarchy> Verifier<'_, 'a, H> {
-    /// Leaves `bci` at the instruction to blame.
-    pub(super) fn check_structure(&mut self, code: &Code<'_>, bci: &mut Bci) -> Verdict<Marks, H> {
+    /// Finds the instructions and holds the method's tables against them. Leaves `bci` at the instruction to blame.
+    pub(super) fn mark_instructions(&mut self, code: &Code<'_>, bci: &mut Bci) -> Verdict<Marks, H> {
         let mut marks = Marks(vec![Mark::empty(); code.bytes.len()]);
-        let mut branches = Vec::new();
         *bci = Bci(0);
         while *bci < code.end() {
-            let (instruction, next) = code.try_decode(*bci).ok_or_else(|| Broken::new("Bad instruction"))?;
             marks.0[bci.index()] = Mark::INSTRUCTION;
-            self.check_operands(code, *bci, instruction)?;
-            instruction.for_each_target(|target| branches.push((*bci, target)));
-            *bci = next;
-        }
-        for (source, target) in branches {
-            *bci = source;
-            ensure(marks.has(target, Mark::INSTRUCTION), "Illegal target of jump or branch")?;
-            marks.0[target.index()] |= Mark::TARGET;
+            *bci = code.try_decode(*bci).ok_or_else(|| Broken::new("Bad instruction"))?.1;
         }
         *bci = Bci(0);
         self.check_tables(code, &mut marks)?;
         Ok(marks)
     }
 
+    /// Inference skips unreachable code, so operands and branch targets get a pass of their own before it.
+    pub(super) fn check_instructions(&mut self, code: &Code<'_>, marks: &mut Marks, bci: &mut Bci) -> Verdict<(), H> {
+        let mut targets = Vec::new();
+        for (position, instruction) in code.instructions() {
+            *bci = position;
+            self.check_operands(code, position, instruction)?;
+            instruction.for_each_target(|target| targets.push(target));
+            while let Some(target) = targets.pop() {
+                ensure(marks.has(target, Mark::INSTRUCTION), "Illegal target of jump or branch")?;
+                marks.0[target.index()] |= Mark::TARGET;
+            }
+        }
+        Ok(())
+    }
+
     fn check_tables(&mut self, code: &Code<'_>, marks: &mut Marks) -> Verdict<(), H> {
-        let mode = self.mode;
-        let check = |is_legal: bool, what: &str, bci: Bci| match mode {
-            _ if is_legal => Ok(()),
-            Mode::Checking => Err(Fault::Format(format!("Illegal {what} {bci}").into())),
-            Mode::Inferring => Err(Broken::new(format!("Illegal {what} {bci}")).into()),
+        let check = |is_legal: bool, what: &str, bci: Bci| {
+            if is_legal { Ok(()) } else { Err(Fault::Format(format!("Illegal {what} {bci}").into())) }
         };
         for handler in code.handlers() {
             check(marks.has(handler.start, Mark::INSTRUCTION), "exception table start_pc", handler.start)?;
@@ -73,7 +76,7 @@ impl<'a, H: Hierarchy> Verifier<'_, 'a, H> {
             // Later analyses keep an edge for each block that a handler covers.
             self.budget.spend(4 * (handler.end.index() - handler.start.index()))?;
         }
-        if mode == Mode::Checking {
+        if self.mode == Mode::Checking {
             for local in code.local_variables(&self.class.pool) {
                 check(marks.has(local.start, Mark::INSTRUCTION), "local variable table start_pc", local.start)?;
                 check(marks.is_boundary(local.end), "local variable table end_pc", local.end)?;
@@ -83,14 +86,13 @@ impl<'a, H: Hierarchy> Verifier<'_, 'a, H> {
     }
 
     #[inline]
-    fn check_operands(&mut self, code: &Code<'_>, bci: Bci, instruction: Instruction<'_>) -> Verdict<(), H> {
+    pub(super) fn check_operands(&mut self, code: &Code<'_>, bci: Bci, instruction: Instruction<'_>) -> Verdict<(), H> {
         use Instruction::*;
         let (pool, bytes) = (&self.class.pool, &code.bytes[bci.index()..]);
         let local = |slot: u16, slots| {
             ensure(usize::from(slot) + slots <= code.max_locals.into(), "Illegal local variable number")
         };
         match instruction {
-            Jsr(_) | Ret(_) if self.mode == Mode::Checking => Err(Broken::new("Bad instruction"))?,
             Load(kind, slot) | Store(kind, slot) => local(slot, kind.slots())?,
             Increment(slot, _) | Ret(slot) => local(slot, 1)?,
             LoadConstant(index) => {

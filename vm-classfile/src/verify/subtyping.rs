@@ -17,6 +17,8 @@ pub(super) struct Types<'v, 'a, H: Hierarchy> {
     class: &'v ClassFile<'a>,
     hierarchy: &'v mut H,
     pub current: Type,
+    /// HotSpot's type inference lets an array of primitives pass for any interface, as it does any other object.
+    pub primitive_arrays_are_objects: bool,
     entries: Vec<Entry<'a, H::Class>>,
     by_name: HashMap<Utf8<'a>, ClassId>,
     by_class: HashMap<H::Class, ClassId>,
@@ -31,6 +33,7 @@ impl<'v, 'a, H: Hierarchy> Types<'v, 'a, H> {
             class,
             hierarchy,
             current: Type::Top,
+            primitive_arrays_are_objects: false,
             entries: Vec::new(),
             by_name: HashMap::with_capacity(class.pool.len() / 8),
             by_class: HashMap::new(),
@@ -129,7 +132,8 @@ impl<'v, 'a, H: Hierarchy> Types<'v, 'a, H> {
             return Ok(from_dimensions >= dimensions);
         }
         let target = self.load(class)?;
-        if from.dimensions() > dimensions {
+        let depth = if self.primitive_arrays_are_objects { from_dimensions } else { from.dimensions() };
+        if depth > dimensions {
             return Ok(matches!(class, ClassId::CLONEABLE | ClassId::SERIALIZABLE));
         }
         if self.hierarchy.is_interface(target) {

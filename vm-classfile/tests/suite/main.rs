@@ -1,0 +1,12 @@
+//! Tests against hand-built classes, the installed JDK's own classes, damaged copies of both, and HotSpot.
+
+mod assembler;
+mod damaged;
+mod flow;
+mod jdk;
+mod library;
+mod null_pointers;
+mod reading;
+mod subroutines;
+mod verdict;
+mod verifier;
