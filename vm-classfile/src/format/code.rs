@@ -46,10 +46,15 @@ impl<'a> Checker<'_, 'a> {
 
     fn variables(&self, code: &Code<'_>, table: &str, body: &'a [u8], keys: &mut Vec<VariableKey>) -> Checked {
         for [start, length, name, descriptor, slot] in self.table(table, body)?.iter() {
-            require!(self, code.end().0 > start.into(), "Invalid pc {start} in {table}");
+            require!(self, code.end().0 > start.into(), "Invalid start_pc {start} in {table}");
             require!(self, u32::from(start) + u32::from(length) <= code.end().0, "Invalid length {length} in {table}");
-            self.index(table, name, tag::UTF8)?;
-            self.index(table, descriptor, tag::UTF8)?;
+            for (part, index) in [("Name", name), ("Signature", descriptor)] {
+                require!(
+                    self,
+                    self.pool.tag(index) == tag::UTF8,
+                    "{part} index {index} in {table} has bad constant type"
+                );
+            }
             let mut slots = 1;
             if table == VARIABLES {
                 self.field(self.pool.utf8(name), self.pool.utf8(descriptor))?;

@@ -3,6 +3,7 @@
 mod assembler;
 mod damaged;
 mod flow;
+mod format;
 mod jdk;
 mod library;
 mod null_pointers;
