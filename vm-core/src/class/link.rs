@@ -1,0 +1,83 @@
+//! Linking (JVMS 5.4): verification, and the loader constraints that overriding imposes.
+
+use super::create::store;
+use super::{Class, ClassRef, ClassState, MethodRef};
+use crate::ExceptionKind::LinkageError;
+use crate::{JResult, JavaError, Thread, vm};
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use vm_classfile::Code;
+
+/// Class files of this version and later have no `jsr` or `ret`.
+const FIRST_VERSION_WITHOUT_SUBROUTINES: u16 = 51;
+
+impl Class {
+    /// Links the class and its supertypes. Threads that race all do the work, and reach the same verdict.
+    pub fn link(&'static self, thread: &Thread) -> JResult<()> {
+        if self.state() >= ClassState::Linked {
+            return Ok(());
+        }
+        thread.check_native_stack()?;
+        self.superclass.iter().chain(&self.interfaces).try_for_each(|supertype| supertype.link(thread))?;
+        self.verify(thread)?;
+        thread.check(self.inline_subroutines())?;
+        thread.check(self.constrain_overriding_methods())?;
+        let _ = self.state.compare_exchange(ClassState::Loaded as u8, ClassState::Linked as u8, Release, Relaxed);
+        Ok(())
+    }
+
+    fn inline_subroutines(&'static self) -> Result<(), JavaError> {
+        let Some(file) = self.file().filter(|file| file.major < FIRST_VERSION_WITHOUT_SUBROUTINES) else {
+            return Ok(());
+        };
+        for method in self.methods {
+            let Some(code) = method.member.code(&file.pool) else { continue };
+            if let Some(inlined) = vm_classfile::inline_subroutines(&code, &file.pool)? {
+                let bytes = store(&mut self.resolved.storage.lock(), inlined);
+                method.replace_code(Code::parse(bytes).expect("the inliner writes a valid attribute"));
+            }
+        }
+        Ok(())
+    }
+
+    fn constrain_overriding_methods(&'static self) -> Result<(), JavaError> {
+        if self.is_interface() || self.loader.is_boot() {
+            return Ok(());
+        }
+        let is_virtual =
+            |method: &MethodRef| !method.is_static() && !method.flags().is_private() && !method.is_constructor();
+        let find = |class: ClassRef, like: MethodRef| {
+            class.declared_method(like.name(), like.member.descriptor).filter(is_virtual)
+        };
+        for method in self.methods.iter().filter(is_virtual) {
+            let overridden = self.ancestry().skip(1).find_map(|superclass| find(superclass, method));
+            let is_visible = |found: &MethodRef| found.flags().is_public() || found.flags().is_protected();
+            overridden.filter(is_visible).map_or(Ok(()), |overridden| self.constrain(method, overridden))?;
+        }
+        let foreign = |interface: &&ClassRef| {
+            self.ancestry().any(|class| class.loader != interface.loader && !class.loader.is_boot())
+        };
+        for declared in
+            self.all_interfaces.iter().filter(foreign).flat_map(|interface| interface.methods).filter(is_virtual)
+        {
+            let selected = self.ancestry().find_map(|class| find(class, declared));
+            selected.map_or(Ok(()), |selected| self.constrain(selected, declared))?;
+        }
+        Ok(())
+    }
+
+    fn constrain(&'static self, selected: MethodRef, overridden: MethodRef) -> Result<(), JavaError> {
+        let (first, second) = (selected.class(), overridden.class());
+        vm().classes.constraints.require(selected.member.descriptor, first.loader, second.loader).map_err(|name| {
+            LinkageError.with(format!(
+                "loader constraint violation for class {self}: when selecting overriding method '{}' the class loader {} \
+                 of the selected method's type {first} and the class loader {} for its super type {second} have \
+                 different Class objects for the type {} used in the signature ({})",
+                selected.signature_text(),
+                first.loader,
+                second.loader,
+                name.dotted(),
+                vm().host.describe_origins(first, Some(second))
+            ))
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Starts collections, escalates them while memory is short, and accounts for them.
+
+use super::references::SoftPolicy;
+use super::{Heap, full, verify, young};
+use crate::memory::HEAP_START;
+use crate::thread::World;
+use crate::{Thread, vm};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Collection {
+    Young,
+    Full,
+    /// A full collection that also clears every soft reference.
+    LastResort,
+}
+
+#[derive(Clone, Copy, Default, Debug)]
+pub struct CollectorStatistics {
+    pub count: u64,
+    pub time: Duration,
+    pub last_end: Option<Instant>,
+}
+
+/// Under `-XX:GCEveryNthSafepoint`, one collection in this many is a full one.
+const STRESS_FULL_PERIOD: u64 = 16;
+
+impl Heap {
+    /// The young collections, then the full ones.
+    pub fn statistics(&self) -> [CollectorStatistics; 2] {
+        *self.statistics.lock()
+    }
+
+    pub(super) fn collection_count(&self) -> u64 {
+        self.statistics().iter().map(|collector| collector.count).sum()
+    }
+
+    pub(super) fn is_overfull(&self) -> bool {
+        let spaces = self.spaces.lock();
+        spaces.old.used().len() > spaces.policy.live_limit()
+    }
+
+    /// Does `wanted`, or more if that leaves too little room. Returns what it did.
+    fn collect(&self, world: &World, wanted: Collection, cause: &str) -> Collection {
+        let (start, before) = (Instant::now(), self.usage().used);
+        world.threads().for_each(|thread| thread.tlab.retire());
+        let soft_policy = SoftPolicy::for_free_memory(self.max_size.saturating_sub(self.old_usage().used));
+        let mut done = wanted;
+        let mut spaces = self.spaces.lock();
+        if done == Collection::Young {
+            young::collect(self, &mut spaces, world, young::Promotion::ByAge);
+            if spaces.old.used().len() > spaces.policy.old_limit() {
+                done = Collection::Full;
+            }
+        }
+        if done == Collection::Full {
+            full::collect(self, &mut spaces, world, soft_policy);
+            if spaces.old.used().len() > spaces.policy.live_limit() {
+                done = Collection::LastResort;
+            }
+        }
+        if done == Collection::LastResort {
+            full::collect(self, &mut spaces, world, SoftPolicy::CLEAR_ALL);
+        }
+        let retained = spaces.old.used().len() + spaces.survivors.len();
+        spaces.policy.after_pause(start.elapsed(), retained);
+        self.resize_eden(spaces.policy.eden_size());
+        if vm().options.verify_heap {
+            verify::verify(self, &spaces, world);
+        }
+        drop(spaces);
+        SoftPolicy::advance_clock();
+        self.pending.announce();
+        self.account(done, cause, start, before);
+        done
+    }
+
+    fn resize_eden(&self, size: usize) {
+        let old_end = self.eden_end.swap(HEAP_START + size, Relaxed);
+        if HEAP_START + size < old_end {
+            // SAFETY: eden is empty after a collection.
+            unsafe { self.memory.release(HEAP_START + size..old_end) };
+        }
+    }
+
+    fn account(&self, done: Collection, cause: &str, start: Instant, before: usize) {
+        let (number, pause) = (self.collection_count(), start.elapsed());
+        let collector = &mut self.statistics.lock()[usize::from(done != Collection::Young)];
+        *collector = CollectorStatistics {
+            count: collector.count + 1,
+            time: collector.time + pause,
+            last_end: Some(Instant::now()),
+        };
+        if vm().options.verbose_gc {
+            let (kind, usage) = (if done == Collection::Young { "Young" } else { "Full" }, self.usage());
+            crate::log_line(format_args!(
+                "[{:.3}s][info][gc] GC({number}) Pause {kind} ({cause}) {}M->{}M({}M) {:.3}ms",
+                vm().started.elapsed().as_secs_f64(),
+                before >> 20,
+                usage.used >> 20,
+                usage.capacity >> 20,
+                pause.as_secs_f64() * 1e3
+            ));
+        }
+    }
+}
+
+impl Thread {
+    /// `System.gc`.
+    pub fn collect_garbage(&self) {
+        self.stop_world(|world| vm().heap.collect(world, Collection::Full, "System.gc()"));
+    }
+
+    /// Collects, unless another thread has since there were `seen` collections.
+    pub(super) fn collect_unless_done(&self, wanted: Collection, seen: u64, cause: &str) -> Option<Collection> {
+        let heap = &vm().heap;
+        let is_needed = || wanted != Collection::Young || heap.collection_count() == seen;
+        self.stop_world(|world| is_needed().then(|| heap.collect(world, wanted, cause)))
+    }
+
+    /// Counts a safepoint for `-XX:GCEveryNthSafepoint`.
+    pub(crate) fn collect_for_stress(&self) {
+        let (period, countdown) = (vm().options.gc_every_nth_safepoint, &self.safepoints_until_collection);
+        if period == 0
+            || !vm().heap.reserve_errors.is_ready()
+            || countdown.replace(countdown.get().saturating_sub(1)) > 1
+        {
+            return;
+        }
+        countdown.set(period);
+        let seen = vm().heap.collection_count();
+        let wanted =
+            if seen % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1 { Collection::Full } else { Collection::Young };
+        self.collect_unless_done(wanted, seen, "Stress");
+    }
+}

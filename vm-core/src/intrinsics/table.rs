@@ -1,0 +1,214 @@
+//! Which method is which intrinsic.
+
+use vm_classfile::{BasicType, Member, Utf8};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum MemoryOrder {
+    Plain,
+    /// Opaque, acquire or release: what a plain access is on x86-64, if the compiler leaves it in place.
+    Ordered,
+    Volatile,
+}
+
+/// What a method of `Unsafe` does at an object and an offset.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum Access {
+    Get(MemoryOrder),
+    Put(MemoryOrder),
+    CompareAndSet,
+    CompareAndExchange,
+    GetAndAdd,
+    GetAndSet,
+}
+
+macro_rules! intrinsics {
+    ($($class:literal { $($variant:ident: $($name:literal $descriptor:literal)|+,)* })*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+        pub enum Intrinsic {
+            $($($variant,)*)*
+            Unsafe(Access, BasicType),
+        }
+
+        /// An empty descriptor matches any.
+        fn listed(class: Utf8) -> &'static [(&'static str, &'static str, Intrinsic)] {
+            match std::str::from_utf8(&class) {
+                $(Ok($class) => &[$($(($name, $descriptor, Intrinsic::$variant),)+)*],)*
+                _ => &[],
+            }
+        }
+    };
+}
+
+intrinsics! {
+    "java/lang/invoke/MethodHandle" {
+        InvokeBasic: "invokeBasic" "",
+        LinkToStatic: "linkToStatic" "",
+        LinkToSpecial: "linkToSpecial" "",
+        LinkToVirtual: "linkToVirtual" "",
+        LinkToInterface: "linkToInterface" "",
+    }
+    "java/lang/invoke/MethodHandleImpl" {
+        IsCompileConstant: "isCompileConstant" "",
+        ProfileBoolean: "profileBoolean" "",
+    }
+    "java/lang/Object" {
+        GetClass: "getClass" "",
+        HashCode: "hashCode" "",
+        Clone: "clone" "",
+    }
+    "java/lang/Class" {
+        IsInstance: "isInstance" "",
+        IsAssignableFrom: "isAssignableFrom" "",
+        IsArray: "isArray" "",
+        IsPrimitive: "isPrimitive" "",
+        IsInterface: "isInterface" "",
+        Cast: "cast" "",
+    }
+    "java/lang/System" {
+        ArrayCopy: "arraycopy" "",
+        IdentityHashCode: "identityHashCode" "",
+        NanoTime: "nanoTime" "",
+    }
+    "java/lang/Thread" {
+        CurrentThread: "currentThread" "",
+        CurrentCarrierThread: "currentCarrierThread" "",
+    }
+    "java/lang/ref/Reference" {
+        ReachabilityFence: "reachabilityFence" "",
+        RefersTo: "refersTo0" "",
+    }
+    "java/lang/reflect/Array" {
+        NewArray: "newArray" "",
+        ArrayLength: "getLength" "",
+    }
+    "java/lang/Float" {
+        FloatToBits: "floatToRawIntBits" "",
+        BitsToFloat: "intBitsToFloat" "",
+    }
+    "java/lang/Double" {
+        DoubleToBits: "doubleToRawLongBits" "",
+        BitsToDouble: "longBitsToDouble" "",
+    }
+    "java/lang/Integer" {
+        IntBitCount: "bitCount" "",
+        IntLeadingZeros: "numberOfLeadingZeros" "",
+        IntTrailingZeros: "numberOfTrailingZeros" "",
+        IntReverseBytes: "reverseBytes" "",
+        IntRotateLeft: "rotateLeft" "",
+        IntRotateRight: "rotateRight" "",
+    }
+    "java/lang/Long" {
+        LongBitCount: "bitCount" "",
+        LongLeadingZeros: "numberOfLeadingZeros" "",
+        LongTrailingZeros: "numberOfTrailingZeros" "",
+        LongReverseBytes: "reverseBytes" "",
+        LongRotateLeft: "rotateLeft" "",
+        LongRotateRight: "rotateRight" "",
+    }
+    "java/lang/Math" {
+        Min: "min" "",
+        Max: "max" "",
+        Abs: "abs" "",
+        Sqrt: "sqrt" "",
+        Floor: "floor" "",
+        Ceil: "ceil" "",
+        Rint: "rint" "",
+        FusedMultiplyAdd: "fma" "(DDD)D",
+        FloatFusedMultiplyAdd: "fma" "(FFF)F",
+        MultiplyHigh: "multiplyHigh" "",
+        UnsignedMultiplyHigh: "unsignedMultiplyHigh" "",
+        Sin: "sin" "",
+        Cos: "cos" "",
+        Tan: "tan" "",
+        Exp: "exp" "",
+        Log: "log" "",
+        Log10: "log10" "",
+        Pow: "pow" "",
+    }
+    "java/lang/StrictMath" {
+        StrictSqrt: "sqrt" "",
+    }
+    "jdk/internal/util/Preconditions" {
+        CheckIndex: "checkIndex" "(IILjava/util/function/BiFunction;)I",
+    }
+    "java/lang/StringUTF16" {
+        GetUtf16Char: "getChar" "([BI)C",
+        PutUtf16Char: "putChar" "([BII)V",
+    }
+    "jdk/internal/misc/Unsafe" {
+        AcquireFence: "loadFence" "",
+        ReleaseFence: "storeFence" "" | "storeStoreFence" "",
+        FullFence: "fullFence" "",
+        AllocateInstance: "allocateInstance" "",
+    }
+}
+
+/// Finds the intrinsics among the methods of one boot class.
+#[derive(Clone, Copy)]
+pub(crate) struct ClassIntrinsics {
+    listed: &'static [(&'static str, &'static str, Intrinsic)],
+    is_unsafe: bool,
+}
+
+impl ClassIntrinsics {
+    pub fn find(self, method: &Member) -> Option<Intrinsic> {
+        let matches = |&&(name, descriptor, _): &&(&str, &str, _)| {
+            method.name == name && (descriptor.is_empty() || method.descriptor == descriptor)
+        };
+        let listed = self.listed.iter().find(matches).map(|&(.., intrinsic)| intrinsic);
+        listed.or_else(|| self.is_unsafe.then(|| unsafe_access(method))?)
+    }
+}
+
+/// Reads a name such as `getIntVolatile` or `weakCompareAndSetLongRelease`.
+fn unsafe_access(method: &Member) -> Option<Intrinsic> {
+    use {Access::*, BasicType::*, MemoryOrder::*};
+    const VERBS: [&str; 7] =
+        ["getAndAdd", "getAndSet", "get", "put", "compareAndSet", "weakCompareAndSet", "compareAndExchange"];
+    const TYPES: [(&str, BasicType); 9] = [
+        ("Boolean", Boolean),
+        ("Byte", Byte),
+        ("Char", Char),
+        ("Short", Short),
+        ("Int", Int),
+        ("Long", Long),
+        ("Float", Float),
+        ("Double", Double),
+        ("Reference", Reference),
+    ];
+    // The forms that take a byte order, or only an address, are Java code that calls these.
+    let parameters = method.descriptor.strip_prefix(b"(Ljava/lang/Object;J")?;
+    let name = std::str::from_utf8(&method.name).ok()?;
+    let (verb, rest) = VERBS.iter().find_map(|&verb| Some((verb, name.strip_prefix(verb)?)))?;
+    let (basic_type, suffix) =
+        TYPES.iter().find_map(|&(word, basic_type)| Some((basic_type, rest.strip_prefix(word)?)))?;
+    let order = match suffix {
+        "Unaligned" if parameters.contains(&b'Z') => return None,
+        "" | "Unaligned" | "Plain" => Plain,
+        "Volatile" => Volatile,
+        _ => Ordered,
+    };
+    let access = match verb {
+        "get" => Get(order),
+        "put" => Put(order),
+        _ if !matches!(basic_type, Int | Long | Reference) => return None,
+        "getAndAdd" => GetAndAdd,
+        "getAndSet" => GetAndSet,
+        "compareAndExchange" => CompareAndExchange,
+        _ => CompareAndSet,
+    };
+    Some(Intrinsic::Unsafe(access, basic_type))
+}
+
+impl Intrinsic {
+    pub(crate) fn of_class(name: Utf8) -> ClassIntrinsics {
+        ClassIntrinsics { listed: listed(name), is_unsafe: name == "jdk/internal/misc/Unsafe" }
+    }
+
+    /// Whether this is `invokeBasic` or a `linkTo…` method.
+    #[inline]
+    pub fn is_linker(self) -> bool {
+        use Intrinsic::*;
+        matches!(self, InvokeBasic | LinkToStatic | LinkToSpecial | LinkToVirtual | LinkToInterface)
+    }
+}

@@ -1,0 +1,119 @@
+//! The settings that the launcher hands to the VM.
+
+/// Which engines run Java code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExecutionMode {
+    /// `-Xint`
+    Interpreted,
+    /// `-Xmixed`
+    Mixed,
+    /// `-Xcomp`
+    Compiled,
+}
+
+/// Which classes the verifier checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verification {
+    None,
+    /// All but the boot loader's.
+    Remote,
+    All,
+}
+
+/// What a `-XX:CompileCommand` asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompileAction {
+    Inline,
+    DontInline,
+    Exclude,
+    CompileOnly,
+    Blackhole,
+}
+
+/// A `-XX:CompileCommand`. The patterns use slashes, and may start or end with `*`.
+#[derive(Clone, Debug)]
+pub struct CompileCommand {
+    pub action: CompileAction,
+    pub class_pattern: String,
+    pub method_pattern: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub mode: ExecutionMode,
+    pub verification: Verification,
+    pub enable_preview: bool,
+    /// Bytes that the heap may use before it first collects everything.
+    pub initial_heap: usize,
+    pub max_heap: usize,
+    /// Bytes of the nursery, or `None` to let it adapt.
+    pub nursery_size: Option<usize>,
+    pub stack_size: usize,
+    /// Threads wait for the compilations that they ask for.
+    pub batch_compilation: bool,
+    /// 0 interprets, 1 to 3 stop at the template tier, 4 optimises.
+    pub top_level: u8,
+    /// Calls before a method is compiled, or `None` for the tier's own figure.
+    pub compile_threshold: Option<u32>,
+    pub code_cache_size: usize,
+    pub compile_commands: Vec<CompileCommand>,
+    /// Names of optimisation passes to leave out.
+    pub disabled_passes: Vec<String>,
+    /// Prints the IR of methods whose `Class::method` name contains this text.
+    pub print_ir: Option<String>,
+    pub print_compilation: bool,
+    pub print_inlining: bool,
+    pub print_deoptimization: bool,
+    /// Names compiled methods in `/tmp/perf-PID.map`.
+    pub perf_map: bool,
+    pub verbose_class: bool,
+    pub verbose_gc: bool,
+    /// Collects at every Nth safepoint; 0 is off.
+    pub gc_every_nth_safepoint: u32,
+    pub verify_heap: bool,
+    pub verify_ir: bool,
+    /// Makes guards in compiled code fail although their condition holds.
+    pub deoptimize_a_lot: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            mode: ExecutionMode::Mixed,
+            verification: Verification::Remote,
+            enable_preview: false,
+            initial_heap: 0,
+            max_heap: 1 << 30,
+            nursery_size: None,
+            stack_size: 1 << 20,
+            batch_compilation: false,
+            top_level: 4,
+            compile_threshold: None,
+            code_cache_size: 240 << 20,
+            compile_commands: Vec::new(),
+            disabled_passes: Vec::new(),
+            print_ir: None,
+            print_compilation: false,
+            print_inlining: false,
+            print_deoptimization: false,
+            perf_map: false,
+            verbose_class: false,
+            verbose_gc: false,
+            gc_every_nth_safepoint: 0,
+            verify_heap: false,
+            verify_ir: false,
+            deoptimize_a_lot: false,
+        }
+    }
+}
+
+impl Options {
+    pub fn compiles(&self) -> bool {
+        self.mode != ExecutionMode::Interpreted && self.top_level > 0
+    }
+
+    /// Whether the interpreter records branches and receivers for the optimising tier.
+    pub fn profiles(&self) -> bool {
+        self.compiles() && self.top_level >= 4
+    }
+}

@@ -1,0 +1,178 @@
+//! What the interpreter learns about a method for the optimising tier.
+//!
+//! Threads update the counts without synchronisation, so they are approximate. Only a zero is ever relied on, and
+//! then behind a guard.
+
+use crate::{Class, ClassRef};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use vm_classfile::{Bci, Code, Instruction, InvokeKind};
+
+#[derive(Default)]
+#[repr(transparent)]
+pub struct Counter(AtomicU32);
+
+impl Counter {
+    #[inline(always)]
+    pub fn increment(&self) -> u32 {
+        let count = self.get().wrapping_add(1);
+        self.set(count);
+        count
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> u32 {
+        self.0.load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn set(&self, count: u32) {
+        self.0.store(count, Relaxed);
+    }
+}
+
+/// A count, and the value at which the compiler wants to hear of it.
+#[derive(Default)]
+#[repr(C)]
+pub struct Trigger {
+    pub count: Counter,
+    pub limit: Counter,
+}
+
+impl Trigger {
+    /// Counts one event, and tells whether the limit is reached.
+    #[inline(always)]
+    pub fn tick(&self) -> bool {
+        self.count.increment() >= self.limit.get()
+    }
+
+    pub fn fire_after(&self, events: u32) {
+        self.limit.set(self.count.get().saturating_add(events));
+    }
+}
+
+/// The record of one branch, switch case, call or type test.
+#[derive(Default)]
+pub struct Site {
+    bci: Bci,
+    /// A branch's not-taken and taken counts, a case's count, or the counts of `classes`.
+    pub counts: [Counter; 2],
+    classes: [AtomicU32; 2],
+    other_classes: Counter,
+    pub nulls: Counter,
+}
+
+impl Site {
+    #[inline(always)]
+    pub fn record_class(&self, class: ClassRef) {
+        let address = class.address() as u32;
+        for (known, count) in self.classes.iter().zip(&self.counts) {
+            let seen = known.load(Relaxed);
+            if seen == address || seen == 0 {
+                known.store(address, Relaxed);
+                count.increment();
+                return;
+            }
+        }
+        self.other_classes.increment();
+    }
+
+    /// The recorded classes with their counts, commonest first, and the count of all others.
+    pub fn classes(&self) -> (Vec<(ClassRef, u32)>, u32) {
+        let recorded =
+            self.classes.iter().zip(&self.counts).filter_map(|(class, count)| Some((class_in(class)?, count.get())));
+        let mut classes: Vec<_> = recorded.collect();
+        classes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        classes.dedup_by_key(|(class, _)| *class);
+        (classes, self.other_classes.get())
+    }
+}
+
+fn class_in(cell: &AtomicU32) -> Option<ClassRef> {
+    let address = cell.load(Relaxed);
+    // SAFETY: the cell is cleared before its class is unloaded.
+    (address != 0).then(|| unsafe { Class::from_address(address as usize) })
+}
+
+bitflags::bitflags! {
+    /// Unusual things that happened at an instruction, on which compiled code must not bet again.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Surprises: u8 {
+        /// One of the instruction's own checks threw.
+        const FAILED_CHECK = 1;
+        /// An exception came out of the instruction.
+        const EXCEPTION = 2;
+        /// A branch went where the counts said it never goes.
+        const BRANCH = 4;
+        /// An object had another class than recorded.
+        const CLASS = 8;
+        /// A check that was moved in front of this loop failed.
+        const HOISTED_CHECK = 16;
+        /// The instruction was reached before it was resolved, or its class initialised.
+        const UNRESOLVED = 32;
+        /// An intrinsic met a case that it leaves to the method itself.
+        const INTRINSIC = 64;
+    }
+}
+
+pub struct Profile {
+    pub calls: Trigger,
+    pub back_edges: Trigger,
+    code: Option<Code<'static>>,
+    sites: OnceLock<Box<[Site]>>,
+    surprises: OnceLock<Box<[AtomicU8]>>,
+}
+
+impl Profile {
+    pub(crate) fn new(code: Option<Code<'static>>) -> Profile {
+        let (calls, back_edges) = Default::default();
+        Profile { calls, back_edges, code, sites: OnceLock::new(), surprises: OnceLock::new() }
+    }
+
+    /// The records of the instruction at `bci`: one, or for a switch one for each case and then the default.
+    pub fn sites_at(&self, bci: Bci) -> &[Site] {
+        let sites =
+            self.sites.get_or_init(|| self.code.iter().flat_map(Code::instructions).flat_map(sites_for).collect());
+        let rest = &sites[sites.partition_point(|site| site.bci < bci)..];
+        &rest[..rest.partition_point(|site| site.bci == bci)]
+    }
+
+    pub fn surprises_at(&self, bci: Bci) -> Surprises {
+        let recorded = self.surprises.get().and_then(|all| all.get(bci.0 as usize));
+        Surprises::from_bits_retain(recorded.map_or(0, |flags| flags.load(Relaxed)))
+    }
+
+    pub fn record_surprise(&self, bci: Bci, surprise: Surprises) {
+        let length = self.code.map_or(0, |code| code.bytes.len());
+        let all = self.surprises.get_or_init(|| (0..length).map(|_| AtomicU8::new(0)).collect());
+        if let Some(flags) =
+            all.get(bci.0 as usize).filter(|flags| flags.load(Relaxed) & surprise.bits() != surprise.bits())
+        {
+            flags.fetch_or(surprise.bits(), Relaxed);
+        }
+    }
+
+    pub(crate) fn forget_unloading_classes(&self) {
+        for site in self.sites.get().into_iter().flatten() {
+            for (class, count) in site.classes.iter().zip(&site.counts) {
+                if class_in(class).is_some_and(Class::is_unloading) {
+                    class.store(0, Relaxed);
+                    count.set(0);
+                }
+            }
+        }
+    }
+}
+
+fn sites_for((bci, instruction): (Bci, Instruction)) -> impl Iterator<Item = Site> {
+    let count = match instruction {
+        Instruction::IfZero(..)
+        | Instruction::IfCompare(..)
+        | Instruction::Invoke(InvokeKind::Virtual | InvokeKind::Interface, _)
+        | Instruction::CheckCast(_)
+        | Instruction::InstanceOf(_) => 1,
+        Instruction::Switch(switch) => switch.cases().len() + 1,
+        _ => 0,
+    };
+    (0..count).map(move |_| Site { bci, ..Site::default() })
+}

@@ -1,0 +1,111 @@
+//! Parking, sleeping and interrupts.
+
+use super::Thread;
+use crate::{Handle, vm};
+use parking_lot::{Condvar, Mutex};
+use std::sync::atomic::{Ordering::SeqCst, fence};
+use std::time::{Duration, Instant};
+
+/// A permit that one thread waits for and any thread can give.
+#[derive(Default)]
+pub struct Parker {
+    permit: Mutex<bool>,
+    given: Condvar,
+}
+
+impl Parker {
+    pub fn unpark(&self) {
+        *self.permit.lock() = true;
+        self.given.notify_one();
+    }
+
+    /// Takes the permit if it is there.
+    pub fn try_park(&self) -> bool {
+        std::mem::take(&mut *self.permit.lock())
+    }
+
+    /// Waits for the permit and takes it; false if the deadline came first. Call it inside [`Thread::blocking`].
+    pub fn park(&self, deadline: Option<Instant>) -> bool {
+        let mut permit = self.permit.lock();
+        match deadline {
+            Some(deadline) => _ = self.given.wait_while_until(&mut permit, |permit| !*permit, deadline),
+            None => self.given.wait_while(&mut permit, |permit| !*permit),
+        }
+        std::mem::take(&mut *permit)
+    }
+}
+
+/// The values of `Thread.threadStatus`, which are JVMTI's.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(i32)]
+pub enum ThreadStatus {
+    New = 0,
+    Terminated = 2,
+    Runnable = 5,
+    Sleeping = 0xe1,
+    Waiting = 0x191,
+    WaitingTimed = 0x1a1,
+    Parked = 0x291,
+    ParkedTimed = 0x2a1,
+    Blocked = 0x401,
+}
+
+impl ThreadStatus {
+    /// Sets the status of a `java.lang.Thread`.
+    pub fn store_in(self, java_thread: Handle) {
+        let known = vm().known();
+        let holder = known.thread_holder.map_or(java_thread.raw(), |holder| java_thread.raw().get_reference(holder));
+        if !holder.is_null() {
+            holder.set(known.thread_status, self as i32);
+        }
+    }
+}
+
+/// When a wait of `timeout` ends; `None` is never.
+pub(super) fn deadline_after(timeout: Option<Duration>) -> Option<Instant> {
+    Instant::now().checked_add(timeout?)
+}
+
+impl Thread {
+    pub fn set_status(&self, status: ThreadStatus) {
+        if let Some(object) = self.java_thread() {
+            status.store_in(object);
+        }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        fence(SeqCst);
+        self.java_thread().is_some_and(|object| object.get(vm().known().thread_interrupted))
+    }
+
+    /// Clears the interrupt flag, and tells whether it was set.
+    pub fn take_interrupt(&self) -> bool {
+        let interrupted = self.java_thread().filter(|_| self.is_interrupted());
+        interrupted.inspect(|object| object.set(vm().known().thread_interrupted, false)).is_some()
+    }
+
+    /// Wakes the thread from any sleep, wait or park, after Java code has set its interrupt flag.
+    pub fn interrupt(&self) {
+        self.waker.unpark();
+        self.parker.unpark();
+    }
+
+    /// Sleeps; false if an interrupt, which it clears, ended that early.
+    pub fn sleep(&self, duration: Duration) -> bool {
+        let deadline = deadline_after(Some(duration));
+        self.set_status(ThreadStatus::Sleeping);
+        while !self.is_interrupted() && self.blocking(|| self.waker.park(deadline)) {}
+        self.set_status(ThreadStatus::Runnable);
+        !self.take_interrupt()
+    }
+
+    /// `Unsafe.park`.
+    pub fn park(&self, timeout: Option<Duration>) {
+        if self.parker.try_park() || self.is_interrupted() {
+            return;
+        }
+        self.set_status(if timeout.is_some() { ThreadStatus::ParkedTimed } else { ThreadStatus::Parked });
+        self.blocking(|| self.parker.park(deadline_after(timeout)));
+        self.set_status(ThreadStatus::Runnable);
+    }
+}
