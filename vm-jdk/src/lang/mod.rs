@@ -1,0 +1,3 @@
+//! The natives of `java.lang`'s core classes.
+
+mod object;
