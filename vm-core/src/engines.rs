@@ -11,6 +11,8 @@ pub struct ResumedFrame {
     pub method: MethodRef,
     pub bci: Bci,
     /// The whole frame as [`crate::thread::frame_layout`] describes it, up to the top of the operand stack.
+    /// Unless the instruction is to be executed, its operands are already popped. A synchronised method whose lock
+    /// slot is null has not begun.
     pub slots: Vec<u64>,
 }
 

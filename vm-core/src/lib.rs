@@ -7,6 +7,7 @@
 //! - No Rust lock is held across a safepoint, and every long wait runs inside [`Thread::blocking`].
 //! - A Java exception is `Err(Thrown)`; the exception itself waits in the thread.
 
+pub mod arithmetic;
 pub mod class;
 pub mod engines;
 pub mod heap;

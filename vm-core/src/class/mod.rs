@@ -229,7 +229,7 @@ impl Class {
     /// The field descriptor: `I`, `[I`, `Ljava/lang/String;`.
     pub fn descriptor(&self) -> Vec<u8> {
         match self.shape {
-            Shape::Primitive => vec![self.basic_type.letter() as u8],
+            Shape::Primitive => vec![self.basic_type.letter()],
             Shape::PrimitiveArray | Shape::ReferenceArray => self.name.to_vec(),
             _ => [b"L", self.name.0, b";"].concat(),
         }

@@ -36,7 +36,7 @@ pub(crate) fn clean_range(addresses: Range<usize>) {
 
 #[inline]
 pub(crate) fn any_dirty(addresses: Range<usize>) -> bool {
-    cards(addresses).iter().any(|&card| card == DIRTY)
+    cards(addresses).contains(&DIRTY)
 }
 
 /// Cleans the first run of dirty cards in `addresses`, which starts on a card, and returns the addresses under it.

@@ -11,7 +11,7 @@ pub const LEAF_ARGUMENTS: usize = 6;
 pub const DECLINED: u64 = 1 << 63;
 
 /// Takes the method's arguments, receiver first, and returns its result, all as frame slots hold them.
-type LeafFn = extern "C" fn(u64, u64, u64, u64, u64, u64) -> u64;
+pub type LeafFn = extern "C" fn(u64, u64, u64, u64, u64, u64) -> u64;
 
 #[derive(Clone, Copy)]
 pub struct Leaf {

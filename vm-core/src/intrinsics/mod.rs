@@ -6,5 +6,5 @@
 mod leaf;
 mod table;
 
-pub use leaf::{DECLINED, LEAF_ARGUMENTS, Leaf, nano_time};
+pub use leaf::{DECLINED, LEAF_ARGUMENTS, Leaf, LeafFn, nano_time};
 pub use table::{Access, Intrinsic, MemoryOrder};

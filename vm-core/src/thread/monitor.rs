@@ -194,7 +194,8 @@ impl Thread {
         self.enqueue(&mut self.queue_for(object.raw()), false);
         self.set_status(if timeout.is_some() { ThreadStatus::WaitingTimed } else { ThreadStatus::Waiting });
         let recursions = self.release(object.raw());
-        while self.is_queued.load(Acquire) && !self.is_interrupted() && self.blocking(|| self.waker.park(deadline)) {}
+        let is_waiting = || self.is_queued.load(Acquire) && !self.is_interrupted();
+        while is_waiting() && self.blocking(|| self.waker.park(deadline)) {}
         let was_notified = !self.leave_wait_set(object.raw());
         if was_notified {
             self.park_while_queued();

@@ -110,6 +110,17 @@ impl Activation {
         Activation { owner: COMPILED, slots, position: 0 }
     }
 
+    /// Lies under the first frame of a run of the interpreter, which returns to `position`.
+    #[inline]
+    pub fn boundary(slots: Slots, position: usize) -> Activation {
+        Activation { owner: BASE, slots, position }
+    }
+
+    #[inline]
+    pub fn is_interpreted(&self) -> bool {
+        self.owner & TAG_MASK == 0
+    }
+
     /// The code of an interpreted activation.
     #[inline(always)]
     pub fn code(&self) -> *const FrameCode {

@@ -1,0 +1,124 @@
+//! The JVM's arithmetic, on values as frame slots hold them. The interpreter runs it and the compiler folds with it.
+
+use std::cmp::Ordering;
+use vm_classfile::{BasicType, BinaryOp, Kind};
+
+macro_rules! integer_op {
+    ($op:expr, $a:expr, $b:expr, $signed:ty, $unsigned:ty) => {{
+        let (a, b) = ($a as $signed, $b as $signed);
+        let result = match $op {
+            BinaryOp::Add => a.wrapping_add(b),
+            BinaryOp::Sub => a.wrapping_sub(b),
+            BinaryOp::Mul => a.wrapping_mul(b),
+            BinaryOp::Div | BinaryOp::Rem if b == 0 => return None,
+            BinaryOp::Div => a.wrapping_div(b),
+            BinaryOp::Rem => a.wrapping_rem(b),
+            BinaryOp::And => a & b,
+            BinaryOp::Or => a | b,
+            BinaryOp::Xor => a ^ b,
+            BinaryOp::Shl => a.wrapping_shl(b as u32),
+            BinaryOp::Shr => a.wrapping_shr(b as u32),
+            BinaryOp::Ushr => (a as $unsigned).wrapping_shr(b as u32) as $signed,
+        };
+        result as $unsigned as u64
+    }};
+}
+
+macro_rules! float_op {
+    ($op:expr, $a:expr, $b:expr) => {
+        match $op {
+            BinaryOp::Add => $a + $b,
+            BinaryOp::Sub => $a - $b,
+            BinaryOp::Mul => $a * $b,
+            BinaryOp::Div => $a / $b,
+            _ => $a % $b,
+        }
+    };
+}
+
+#[inline(always)]
+fn float(bits: u64) -> f32 {
+    f32::from_bits(bits as u32)
+}
+
+/// `None` is a division by zero.
+#[inline(always)]
+pub fn binary(kind: Kind, op: BinaryOp, a: u64, b: u64) -> Option<u64> {
+    Some(match kind {
+        Kind::Int => integer_op!(op, a, b, i32, u32),
+        Kind::Long | Kind::Reference => integer_op!(op, a, b, i64, u64),
+        Kind::Float => float_op!(op, float(a), float(b)).to_bits().into(),
+        Kind::Double => float_op!(op, f64::from_bits(a), f64::from_bits(b)).to_bits(),
+    })
+}
+
+#[inline(always)]
+pub fn negate(kind: Kind, bits: u64) -> u64 {
+    match kind {
+        Kind::Int => (bits as u32).wrapping_neg().into(),
+        Kind::Long | Kind::Reference => bits.wrapping_neg(),
+        Kind::Float => (-float(bits)).to_bits().into(),
+        Kind::Double => (-f64::from_bits(bits)).to_bits(),
+    }
+}
+
+/// Rust's casts saturate and truncate as the JVM's conversions do. A boolean is the lowest bit.
+#[inline(always)]
+pub fn convert(from: Kind, to: BasicType, bits: u64) -> u64 {
+    macro_rules! cast {
+        ($value:expr) => {
+            match to {
+                BasicType::Boolean => $value as u64 & 1,
+                BasicType::Byte => $value as i8 as u32 as u64,
+                BasicType::Char => $value as u16 as u64,
+                BasicType::Short => $value as i16 as u32 as u64,
+                BasicType::Int => $value as i32 as u32 as u64,
+                BasicType::Float => ($value as f32).to_bits().into(),
+                BasicType::Double => ($value as f64).to_bits(),
+                BasicType::Long | BasicType::Reference | BasicType::Void => $value as i64 as u64,
+            }
+        };
+    }
+    match from {
+        Kind::Int => cast!(bits as i32),
+        Kind::Long | Kind::Reference => cast!(bits as i64),
+        Kind::Float => cast!(float(bits)),
+        Kind::Double => cast!(f64::from_bits(bits)),
+    }
+}
+
+/// `None` if either is NaN.
+#[inline(always)]
+pub fn compare(kind: Kind, a: u64, b: u64) -> Option<Ordering> {
+    match kind {
+        Kind::Int => Some((a as i32).cmp(&(b as i32))),
+        Kind::Long | Kind::Reference => Some((a as i64).cmp(&(b as i64))),
+        Kind::Float => float(a).partial_cmp(&float(b)),
+        Kind::Double => f64::from_bits(a).partial_cmp(&f64::from_bits(b)),
+    }
+}
+
+/// Whether `a condition b` holds; `if_unordered` is the answer when either is NaN.
+#[inline(always)]
+pub fn holds(kind: Kind, condition: vm_classfile::Condition, if_unordered: bool, a: u64, b: u64) -> bool {
+    #[inline(always)]
+    fn ordered<T: PartialOrd>(condition: vm_classfile::Condition, a: T, b: T) -> bool {
+        use vm_classfile::Condition::*;
+        match condition {
+            Eq => a == b,
+            Ne => a.lt(&b) | a.gt(&b),
+            Lt => a < b,
+            Ge => a >= b,
+            Gt => a > b,
+            Le => a <= b,
+        }
+    }
+    let condition = if if_unordered { condition.negated() } else { condition };
+    if_unordered
+        ^ match kind {
+            Kind::Int => ordered(condition, a as i32, b as i32),
+            Kind::Long | Kind::Reference => ordered(condition, a as i64, b as i64),
+            Kind::Float => ordered(condition, float(a), float(b)),
+            Kind::Double => ordered(condition, f64::from_bits(a), f64::from_bits(b)),
+        }
+}
