@@ -1,0 +1,53 @@
+//! The cases that check Merapi's command line. They involve no HotSpot.
+
+mod compilation_log;
+mod options;
+mod refusals;
+mod sandbox;
+
+use crate::Case;
+use anyhow::Result;
+use merapi_driver::{Jdk, Merapi};
+use sandbox::Sandbox;
+
+type Test = fn(&Sandbox) -> Result<()>;
+
+macro_rules! tests {
+    ($($module:ident::$test:ident,)*) => { &[$((stringify!($test), $module::$test),)*] };
+}
+
+const TESTS: &[(&str, Test)] = tests![
+    refusals::missing_jdk,
+    refusals::unsupported_jdk,
+    refusals::missing_main_class,
+    refusals::missing_main_method,
+    refusals::missing_jar,
+    refusals::unusable_jar,
+    refusals::bad_options,
+    options::version,
+    options::help,
+    options::finding_the_jdk,
+    options::class_path,
+    options::jar,
+    options::program_arguments,
+    options::properties,
+    options::assertions,
+    options::heap_sizes,
+    options::stack_sizes,
+    options::spaces_and_accents,
+    compilation_log::compilation_columns,
+    compilation_log::compilation_marks_osr,
+    compilation_log::compilation_marks_invalidation,
+    compilation_log::interpreter_compiles_nothing,
+];
+
+pub fn cases(jdks: &'static [Jdk]) -> Vec<Case> {
+    let case = |&(name, test): &(&'static str, Test), jdk: &'static Jdk| {
+        let check = move |merapi: &Merapi| {
+            let sandbox = Sandbox::new(merapi, jdk, name)?;
+            Ok(test(&sandbox).err().map(|failure| format!("{failure:#}")))
+        };
+        Case { program: format!("launcher/{name}"), jdk: jdk.version, mode: None, check: Box::new(check) }
+    };
+    TESTS.iter().flat_map(|test| jdks.iter().map(move |jdk| case(test, jdk))).collect()
+}
