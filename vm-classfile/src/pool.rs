@@ -161,7 +161,7 @@ impl<'a> ConstantPool<'a> {
 
     /// The two indices that an entry such as a member reference consists of.
     #[inline]
-    pub(crate) fn links(&self, index: u16) -> (u16, u16) {
+    pub fn links(&self, index: u16) -> (u16, u16) {
         let both = u32::from_be_bytes(self.payload(index));
         ((both >> 16) as u16, both as u16)
     }

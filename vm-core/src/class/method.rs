@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const COMPILED_LAMBDA_FORM = 16;
         const CHANGES_CURRENT_THREAD = 32;
         const SCOPED = 64;
+        /// Never compiled or inlined, because the VM reads its arguments off the stack.
+        const STAYS_INTERPRETED = 128;
     }
 }
 
@@ -203,6 +205,9 @@ impl Method {
             for annotation in self.member.attributes.annotation_types(class.pool()) {
                 hints.extend(HINT_ANNOTATIONS.iter().filter(|(name, _)| annotation == *name).map(|&(_, hint)| hint));
             }
+        }
+        if self.name() == "executePrivileged" && class.name == "java/security/AccessController" {
+            hints = (hints - MethodHints::FORCE_INLINE) | MethodHints::DONT_INLINE | MethodHints::STAYS_INTERPRETED;
         }
         Box::new(Body {
             code,

@@ -285,6 +285,12 @@ impl Thread {
         });
     }
 
+    /// The slots of the innermost interpreted frame of `method`. Only its live references are valid.
+    pub fn interpreted_slots(&self, method: MethodRef) -> Option<Slots> {
+        let runs = |frame: &&Activation| matches!(frame.owner(), Owner::Interpreted(code) if code.method == method);
+        self.activations().iter().find(runs).map(|activation| activation.slots)
+    }
+
     /// The innermost `limit` frames.
     pub fn frames(&self, limit: usize) -> Vec<Frame> {
         let mut frames = Vec::new();

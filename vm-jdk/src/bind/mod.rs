@@ -21,6 +21,8 @@
 
 #[macro_use]
 mod names;
+#[macro_use]
+mod fill;
 mod convert;
 
 pub use convert::{CText, Outcome, Parameter, Unused, word_of};

@@ -1,22 +1,38 @@
-//! Method handles.
+//! Method handles. The JDK builds them out of Java code; the VM resolves their members and asks the JDK to link.
 
-use vm_classfile::Utf8;
-use vm_core::engines::LinkedInvoker;
-use vm_core::{ClassRef, Handle, JResult, MethodRef, Thread};
+mod linkage;
+mod member_name;
 
-pub fn resolve_constant(_thread: &Thread, _class: ClassRef, _index: u16) -> JResult<Option<Handle>> {
-    todo!()
+pub use linkage::{link_call_site, link_polymorphic, resolve_constant};
+pub use member_name::{describe_method, method_flags, target_of};
+
+use vm_core::class::Assumption;
+use vm_core::{Handle, JResult, Thread, vm};
+
+natives! {
+    "java/lang/invoke/MethodHandleNatives" {
+        "registerNatives" => || (),
+        // The VM has no constants for the JDK to compare with its own, and no context for a call site.
+        "getNamedCon" => || 0,
+        "clearCallSiteContext" => || (),
+        "setCallSiteTargetNormal" => set_target,
+        "setCallSiteTargetVolatile" => set_target,
+    }
+    "java/lang/invoke/MethodHandle" {
+        "invoke" => |thread: &Thread| refuse_reflection(thread, "invoke"),
+        "invokeExact" => |thread: &Thread| refuse_reflection(thread, "invokeExact"),
+    }
 }
 
-pub fn link_call_site(_thread: &Thread, _class: ClassRef, _index: u16) -> JResult<LinkedInvoker> {
-    todo!()
+fn set_target(thread: &Thread, site: Handle, target: Handle) -> JResult<()> {
+    site.set_object(field!(thread, "java/lang/invoke/CallSite", "target")?, target);
+    std::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
+    vm().compiler.invalidate(thread, &[Assumption::CallSiteTarget(thread.identity_hash(site.raw()) as u32)]);
+    Ok(())
 }
 
-pub fn link_polymorphic(
-    _: &Thread,
-    _caller: ClassRef,
-    _method: MethodRef,
-    _descriptor: Utf8,
-) -> JResult<LinkedInvoker> {
-    todo!()
+/// Only reflection and JNI reach the declared form of a signature-polymorphic method.
+fn refuse_reflection(thread: &Thread, name: &str) -> JResult<()> {
+    let text = format!("MethodHandle.{name} cannot be invoked reflectively");
+    Err(thread.throw(vm_core::ExceptionKind::UnsupportedOperationException, text))
 }

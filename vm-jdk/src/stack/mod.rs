@@ -1,7 +1,8 @@
-//! Stack traces and stack walks.
+//! Everything that looks at Java stacks: traces, walks, callers and thread dumps.
 
-use vm_core::{Handle, JResult, Thread};
+mod backtrace;
+mod callers;
+mod elements;
+mod walker;
 
-pub fn fill_stack_trace(_thread: &Thread, _throwable: Handle) -> JResult<()> {
-    todo!()
-}
+pub use backtrace::fill_stack_trace;
