@@ -17,7 +17,8 @@ public class BankTransfers {
     private final AtomicLong largeTransfers = new AtomicLong();
 
     void transfer(int fromId, int toId, long amount) {
-        Account from = accounts.computeIfAbsent(fromId, Account::new), to = accounts.computeIfAbsent(toId, Account::new);
+        Account from = accounts.computeIfAbsent(fromId, Account::new),
+                to = accounts.computeIfAbsent(toId, Account::new);
         synchronized (from.id < to.id ? from : to) {
             synchronized (from.id < to.id ? to : from) {
                 from.balance -= amount;
@@ -46,6 +47,6 @@ public class BankTransfers {
     }
 
     public static void main(String[] args) throws Exception {
-        Harness.run(args, 97265871L, () -> trade(180_000));
+        Harness.run(args, 61533779L, () -> trade(150_000));
     }
 }

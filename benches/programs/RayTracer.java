@@ -71,7 +71,8 @@ public class RayTracer {
         for (int row = 0; row < size; row++) {
             for (int column = 0; column < size; column++) {
                 Vector direction = new Vector((double) column / size - 0.5, 0.5 - (double) row / size, 0.8).unit();
-                checksum = checksum * 31 + (int) (255 * brightness(scene, new Ray(new Vector(0, 0.5, 0), direction), 3));
+                checksum = checksum * 31
+                        + (int) (255 * brightness(scene, new Ray(new Vector(0, 0.5, 0), direction), 3));
             }
         }
         return checksum;

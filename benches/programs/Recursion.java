@@ -14,6 +14,7 @@ public class Recursion {
     }
 
     public static void main(String[] args) throws Exception {
-        Harness.run(args, 5702887091021L, () -> fibonacci(34) * 1_000_000L + takeuchi(24, 16, 8) * 10_000 + ackermann(3, 7));
+        Harness.run(args, 5702887091021L,
+                () -> fibonacci(34) * 1_000_000L + takeuchi(24, 16, 8) * 10_000 + ackermann(3, 7));
     }
 }

@@ -22,7 +22,8 @@ public class StreamQueries {
     static List<Order> createOrders(int count) {
         Random random = new Random(19);
         return IntStream.range(0, count).mapToObj(i -> {
-            List<Item> items = Stream.generate(() -> new Item(random.nextInt(500), random.nextInt(9), random.nextInt(9999)))
+            List<Item> items = Stream.generate(() ->
+                    new Item(random.nextInt(500), random.nextInt(9), random.nextInt(9999)))
                     .limit(1 + random.nextInt(5))
                     .toList();
             return new Order(random.nextInt(3000), Region.values()[random.nextInt(4)], items);
@@ -47,11 +48,13 @@ public class StreamQueries {
                 .distinct()
                 .count();
         long oddSquares = IntStream.range(0, orders.size()).filter(n -> n % 2 == 1).mapToLong(n -> (long) n * n).sum();
-        return revenue.values().stream().reduce(0L, (a, b) -> a * 31 + b) + bestSellers.hashCode() + bulkBuyers + oddSquares;
+        return revenue.values().stream().reduce(0L, (a, b) -> a * 31 + b) + bestSellers.hashCode() + bulkBuyers
+                + oddSquares;
     }
 
     public static void main(String[] args) throws Exception {
         List<Order> orders = createOrders(40_000);
-        Harness.run(args, 67645917239554L, () -> query(orders) + query(orders.subList(0, 30_000)) + query(orders.subList(9000, 40_000)));
+        Harness.run(args, 67645917239554L,
+                () -> query(orders) + query(orders.subList(0, 30_000)) + query(orders.subList(9000, 40_000)));
     }
 }

@@ -1,7 +1,7 @@
 //! Runs a compiled program on HotSpot and on Merapi, and describes any difference.
 
 use crate::modes::Mode;
-use crate::program::Program;
+use crate::program::{Program, support_sources};
 use anyhow::{Context, Result, bail, ensure};
 use merapi_driver::{Exit, Finished, Jdk, Merapi, run, workspace};
 use similar::TextDiff;
@@ -35,10 +35,13 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// HotSpot's answer, which is kept until the program, its class path or the JDK changes.
+    /// HotSpot's answer, which is kept until the program, the support classes or the JDK changes.
     pub fn expected(&self) -> Result<Expected> {
         let mut hasher = DefaultHasher::new();
         (&self.program.source, self.classes, self.jdk, HOTSPOT_FLAGS).hash(&mut hasher);
+        for source in support_sources()? {
+            fs::read(source)?.hash(&mut hasher);
+        }
         let key = format!("{:x} exit ", hasher.finish());
         let dir = self.scratch.join("expected");
         fs::create_dir_all(&dir)?;

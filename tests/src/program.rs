@@ -1,10 +1,15 @@
 //! A Java test program: one source file, whose opening comments may give `// flags:` and `// jdk:`.
 
 use anyhow::{Context, Result, ensure};
-use merapi_driver::java_sources;
+use merapi_driver::{java_sources, workspace};
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+/// The classes that any program may use.
+pub fn support_sources() -> Result<Vec<PathBuf>> {
+    java_sources(&workspace::root().join("tests/support"))
+}
 
 #[derive(Debug)]
 pub struct Program {

@@ -6,7 +6,7 @@ use merapi_driver::{Jdk, Merapi, compile_changed, workspace};
 use merapi_tests::compare::Comparison;
 use merapi_tests::generator;
 use merapi_tests::modes::Mode;
-use merapi_tests::program::Program;
+use merapi_tests::program::{Program, support_sources};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -36,9 +36,11 @@ pub fn cases(programs: &'static [Program], jdks: &'static [Jdk], modes: &[&'stat
     let mut cases = Vec::new();
     for (index, compiler) in jdks.iter().enumerate() {
         let is_ours = |program: &&Program| jdks.iter().position(|jdk| jdk.version >= program.oldest_jdk) == Some(index);
+        let mut sources = support_sources()?;
+        sources.extend(programs.iter().filter(is_ours).map(|program| program.path.clone()));
         let batch = Arc::new(Batch {
             compiler,
-            sources: programs.iter().filter(is_ours).map(|program| program.path.clone()).collect(),
+            sources,
             classes: workspace::java_dir()?.join(format!("classes-{}", compiler.version)),
             compiled: OnceLock::new(),
         });

@@ -164,7 +164,8 @@ public class Template {
             for (int k = loopsItself ? 1 : CALLS_BY_PHASE[phase]; k > 0; k--) {
                 hash = mix(hash, callOnce(test, phase, node, data));
             }
-            boolean leftLocked = Thread.holdsLock(node) || Thread.holdsLock(escaped) || Thread.holdsLock(Template.class);
+            boolean leftLocked = Thread.holdsLock(node) || Thread.holdsLock(escaped)
+                    || Thread.holdsLock(Template.class);
             line.append(' ').append(Long.toHexString(state(mix(mix(hash, node), Arrays.hashCode(data)))));
             if (leftLocked) line.append(" (left locked)");
         }
