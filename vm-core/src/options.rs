@@ -43,6 +43,9 @@ pub struct Options {
     pub mode: ExecutionMode,
     pub verification: Verification,
     pub enable_preview: bool,
+    /// Whether `finalize` methods run.
+    pub finalization: bool,
+    pub exit_on_out_of_memory: bool,
     /// Bytes that the heap may use before it first collects everything.
     pub initial_heap: usize,
     pub max_heap: usize,
@@ -82,6 +85,8 @@ impl Default for Options {
             mode: ExecutionMode::Mixed,
             verification: Verification::Remote,
             enable_preview: false,
+            finalization: true,
+            exit_on_out_of_memory: false,
             initial_heap: 0,
             max_heap: 1 << 30,
             nursery_size: None,

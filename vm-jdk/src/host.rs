@@ -1,21 +1,21 @@
 //! The VM's view of this crate.
 
-use crate::{bind, image, invoke, modules, stack};
+use crate::{config, image, invoke, jni, modules, stack};
 use vm_classfile::Utf8;
 use vm_core::class::{ClassBytes, NativeFn};
 use vm_core::engines::{Host, LinkedInvoker};
 use vm_core::thread::World;
-use vm_core::{ClassRef, ExceptionKind, Handle, JResult, MethodRef, Thread};
+use vm_core::{ClassRef, Handle, JResult, MethodRef, Thread};
 
 pub struct JdkHost;
 
 impl Host for JdkHost {
     fn jdk_version(&self) -> u32 {
-        25
+        config().jdk.version
     }
 
-    fn find_boot_class(&self, _name: Utf8) -> Option<(ClassBytes, &str)> {
-        image::module_of_package(_name).and(None)
+    fn find_boot_class(&self, name: Utf8) -> Option<(ClassBytes, &str)> {
+        image::find_class(name)
     }
 
     fn class_created(&self, thread: &Thread, class: ClassRef) {
@@ -35,8 +35,7 @@ impl Host for JdkHost {
     }
 
     fn find_native(&self, thread: &Thread, method: MethodRef) -> JResult<NativeFn> {
-        let code = bind::built_in(method).ok_or_else(|| thread.raise(ExceptionKind::UnsatisfiedLinkError.bare()))?;
-        Ok(Box::new(code))
+        jni::find_native(thread, method)
     }
 
     fn fill_stack_trace(&self, thread: &Thread, throwable: Handle) -> JResult<()> {

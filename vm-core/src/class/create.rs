@@ -145,7 +145,7 @@ impl Blueprint {
         if let Some(own) = display.get_mut(display_index) {
             *own = address as u32;
         }
-        let has_finalizer = self.has_finalizer(&methods);
+        let has_finalizer = vm().options.finalization && self.has_finalizer(&methods);
         // SAFETY: the block is fresh, zeroed and laid out for exactly these parts.
         let (methods, vtable, mirror) = unsafe {
             let (start, count) = ((address + block.methods) as *mut Method, methods.len());

@@ -33,6 +33,10 @@ impl Thread {
     /// error with its trace.
     #[cold]
     pub fn out_of_memory(&self, message: &str) -> Thrown {
+        if vm().options.exit_on_out_of_memory {
+            crate::log_line(format_args!("Terminating due to java.lang.OutOfMemoryError: {message}"));
+            std::process::exit(3);
+        }
         self.scope(|| {
             let fresh = (!IS_MAKING_ERROR.replace(true)).then(|| {
                 let made =

@@ -80,7 +80,7 @@ fn text(word: u64) -> Option<CText> {
 }
 
 #[inline(always)]
-fn required<T>(thread: &Thread, value: Option<T>) -> JResult<T> {
+pub fn required<T>(thread: &Thread, value: Option<T>) -> JResult<T> {
     value.ok_or_else(|| thread.raise(NullPointerException.bare()))
 }
 

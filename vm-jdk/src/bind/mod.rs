@@ -25,7 +25,7 @@ mod names;
 mod fill;
 mod convert;
 
-pub use convert::{CText, Outcome, Parameter, Unused, word_of};
+pub use convert::{CText, Outcome, Parameter, Unused, required, word_of};
 pub use names::cached;
 
 use vm_core::thread::Arguments;

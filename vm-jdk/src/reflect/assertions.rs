@@ -1,6 +1,5 @@
 //! Which classes have assertions enabled by `-ea`, `-da`, `-esa` and `-dsa`.
 
-use std::sync::OnceLock;
 use vm_classfile::BasicType;
 use vm_core::{ClassRef, Handle, JResult, Thread, vm};
 
@@ -19,15 +18,8 @@ pub struct AssertionSwitch {
     pub enables: bool,
 }
 
-static SWITCHES: OnceLock<Vec<AssertionSwitch>> = OnceLock::new();
-
-/// Takes the switches in command-line order.
-pub fn set_assertion_switches(switches: Vec<AssertionSwitch>) {
-    SWITCHES.get_or_init(|| switches);
-}
-
 fn switches() -> &'static [AssertionSwitch] {
-    SWITCHES.get().map_or(&[], Vec::as_slice)
+    &crate::config().assertions
 }
 
 fn setting(target: Option<&str>) -> Option<bool> {

@@ -10,7 +10,7 @@ mod loading;
 mod members;
 mod nesting;
 
-pub use assertions::{AssertionSwitch, set_assertion_switches};
+pub use assertions::AssertionSwitch;
 pub use boxes::boxed;
 pub use classes::{complete_mirror, name as class_name, protection_domain};
 pub use loading::define;

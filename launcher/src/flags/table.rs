@@ -1,0 +1,166 @@
+//! Every option that has an effect. In an action, `s` is the settings and `v` the option's value.
+
+use super::values::{self, assertions, choice, number, size, stack_size};
+use super::{Flag, Section, compile_commands};
+use crate::Stream::{Error, Output};
+use crate::class_path;
+use crate::settings::Action;
+use vm_core::options::{ExecutionMode, Verification};
+
+macro_rules! sections {
+    (|$s:ident, $v:ident| $($title:literal, for_vm: $is_for_vm:literal { $($($form:literal)|+ : $help:literal => $action:expr;)* })*) => {
+        &[$(Section {
+            title: $title,
+            is_for_vm: $is_for_vm,
+            flags: &[$(Flag {
+                forms: &[$($form),+],
+                help: $help,
+                apply: |$s, #[allow(unused_variables)] $v| {
+                    $action;
+                    Ok(())
+                },
+            }),*],
+        }),*]
+    };
+}
+
+pub(super) const SECTIONS: &[Section] = sections! { |s, v|
+    "Launching", for_vm: false {
+        "--java-home <dir>": "The JDK to use; by default `JAVA_HOME`, else that of `java` on the `PATH`."
+            => s.java_home = Some(v.into());
+        "-cp <path>" | "-classpath <path>" | "--class-path <path>":
+            "Folders and jars, `dir/*` for all jars in one; by default `CLASSPATH`, else the current folder."
+            => s.set_property("java.class.path", &class_path::expand(v));
+        "-jar": "Runs the main class of the jar that is named next." => s.expects_jar = true;
+        "-m <module>" | "--module <module>": "Runs the main class of a module, or `module/class`."
+            => s.action = Some(Action::Module(v.into()));
+        "--source <release>": "Runs the next file as source code of this Java release." => {
+            s.expects_source = true;
+            s.set_property("jdk.internal.javac.source", v);
+        };
+        "--tool <name>": "Runs a tool of the JDK, such as `javac`; its `-J<option>` arguments go to the VM."
+            => s.action = Some(Action::Tool(v.into()));
+        "--dry-run": "Loads the main class but does not run it." => s.dry_run = true;
+        "--disable-@files": "Takes later `@` arguments literally." => s.disable_arg_files = true;
+    }
+    "Information", for_vm: false {
+        "--help": "Prints the options." => s.action = Some(Action::Help(Output));
+        "-help" | "-h" | "-?" | "-X" | "--help-extra": "Prints the options to stderr." => s.action = Some(Action::Help(Error));
+        "--version": "Prints the version." => s.action = Some(Action::Version(Output));
+        "-version": "Prints the version to stderr." => s.action = Some(Action::Version(Error));
+        "--show-version": "Prints the version and goes on." => s.show_version = Some(Output);
+        "-showversion": "Prints the version to stderr and goes on." => s.show_version = Some(Error);
+        "-XshowSettings[:<group>]": "Prints settings such as `vm`, `properties` or `locale` and goes on."
+            => s.show_settings = Some(v.into());
+        "--print-home": "Prints a `JAVA_HOME` whose `bin/java` starts Merapi." => s.action = Some(Action::PrintHome);
+        "--list-modules": "Lists the observable modules." => s.action = Some(Action::ListModules);
+        "-d <module>" | "--describe-module <module>": "Describes a module."
+            => s.action = Some(Action::DescribeModule(v.into()));
+        "--validate-modules": "Checks the module path for conflicts." => {
+            s.set_property("jdk.module.validation", "true");
+            s.action = Some(Action::ValidateModules);
+        };
+        "--show-module-resolution": "Prints how modules are resolved."
+            => s.set_property("jdk.module.showModuleResolution", "true");
+    }
+    "The program's environment", for_vm: true {
+        "-D<name>=<value>": "Sets a system property." => values::property(s, v);
+        "-ea[:<name>]" | "-enableassertions[:<name>]": "Enables assertions, in all user classes, a class or a `package...`."
+            => assertions(s, Some(v), true);
+        "-da[:<name>]" | "-disableassertions[:<name>]": "Disables assertions likewise." => assertions(s, Some(v), false);
+        "-esa" | "-enablesystemassertions": "Enables assertions in the boot loader's classes." => assertions(s, None, true);
+        "-dsa" | "-disablesystemassertions": "Disables those." => assertions(s, None, false);
+        "--enable-preview": "Allows classes that use preview features." => s.options.enable_preview = true;
+        "--finalization=<mode>": "`enabled` or `disabled`: whether `finalize` methods run."
+            => s.options.finalization = choice(v, &[("enabled", true), ("disabled", false)])?;
+        "--sun-misc-unsafe-memory-access=<mode>": "`allow`, `warn`, `debug` or `deny`, on JDK 25."
+            => s.set_property("sun.misc.unsafe.memory.access", v);
+        "-Xbootclasspath/a:<path>": "Adds to the boot loader's class path."
+            => s.config.boot_append.extend(std::env::split_paths(v));
+        "-Xverify[:<which>]": "Verifies `all` classes, `none`, or by default `remote`: all but the boot loader's."
+            => s.options.verification = values::verification(v)?;
+        "-noverify": "Verifies no classes." => s.options.verification = Verification::None;
+        "-Xrs": "Leaves SIGHUP, SIGINT, SIGQUIT and SIGTERM alone." => s.config.reduce_signals = true;
+        "-XX:ActiveProcessorCount=<n>": "The number of processors to report."
+            => s.config.processors = usize::try_from(number(v, -1..=i32::MAX)?).ok().filter(|&count| count > 0);
+        "-XX:±ShowCodeDetailsInExceptionMessages": "Says what was null in a `NullPointerException`; on by default."
+            => s.config.plain_null_pointer_messages = v == "-";
+        "-XX:±IgnoreUnrecognizedVMOptions": "Passes over unknown `-X` options." => s.ignore_unrecognized = v == "+";
+    }
+    "Modules", for_vm: true {
+        "-p <path>" | "--module-path <path>": "Where to find modules." => s.set_property("jdk.module.path", v);
+        "--upgrade-module-path <path>": "Modules that replace upgradeable ones of the JDK."
+            => s.set_property("jdk.module.upgrade.path", v);
+        "--add-modules <modules>": "Resolves these modules too." => s.add_numbered_property("jdk.module.addmods", v);
+        "--limit-modules <modules>": "Limits the observable modules." => s.set_property("jdk.module.limitmods", v);
+        "--add-reads <module>=<others>": "Makes a module read others." => s.add_numbered_property("jdk.module.addreads", v);
+        "--add-exports <module>/<package>=<others>": "Exports a package."
+            => s.add_numbered_property("jdk.module.addexports", v);
+        "--add-opens <module>/<package>=<others>": "Opens a package to reflection."
+            => s.add_numbered_property("jdk.module.addopens", v);
+        "--patch-module <module>=<path>": "Overrides classes of a module." => values::patch(s, v)?;
+        "--enable-native-access <modules>": "Lets these modules use native code without a warning."
+            => s.add_numbered_property("jdk.module.enable.native.access", v);
+        "--illegal-native-access=<mode>": "`allow`, `warn` or `deny` for the other modules, on JDK 25."
+            => s.set_property("jdk.module.illegal.native.access", v);
+    }
+    "Memory", for_vm: true {
+        "-Xmx<size>" | "-XX:MaxHeapSize=<size>": "The heap's limit, at most 32g; by default a quarter of memory."
+            => s.max_heap = Some(size(v)?);
+        "-Xms<size>" | "-XX:InitialHeapSize=<size>": "What the heap may use before its first full collection."
+            => s.options.initial_heap = size(v)?;
+        "-Xmn<size>" | "-XX:NewSize=<size>" | "-XX:MaxNewSize=<size>": "Fixes the size of the nursery."
+            => s.options.nursery_size = Some(size(v)?);
+        "-XX:MaxRAM=<size>": "The memory that the default heap limit is a share of." => s.max_memory = Some(size(v)?);
+        "-XX:MaxRAMPercentage=<percent>": "That share; by default 25." => s.heap_percentage = Some(number(v, 0.0..=100.0)?);
+        "-Xss<size>": "The size of a thread's stack; by default 1m." => s.options.stack_size = stack_size(size(v)?)?;
+        "-XX:ThreadStackSize=<kilobytes>": "The same, in kilobytes."
+            => s.options.stack_size = stack_size(size(v)?.saturating_mul(1024))?;
+        "-XX:MaxDirectMemorySize=<size>": "The limit of direct buffers; by default that of the heap."
+            => s.set_property("sun.nio.MaxDirectMemorySize", &size(v)?.min(i64::MAX as usize).to_string());
+        "-XX:±DisableExplicitGC": "Makes `System.gc` do nothing." => s.config.disable_explicit_gc = v == "+";
+        "-XX:±ExitOnOutOfMemoryError": "Exits with code 3 when the heap is first exhausted."
+            => s.options.exit_on_out_of_memory = v == "+";
+    }
+    "Execution", for_vm: true {
+        "-Xmixed": "Interprets, and compiles hot methods; the default." => s.options.mode = ExecutionMode::Mixed;
+        "-Xint": "Only interprets." => s.options.mode = ExecutionMode::Interpreted;
+        "-Xcomp": "Compiles every method at its first call." => s.options.mode = ExecutionMode::Compiled;
+        "-Xbatch": "Waits for each compilation." => s.options.batch_compilation = true;
+        "-XX:±BackgroundCompilation": "With `-`, the same as `-Xbatch`." => s.options.batch_compilation = v == "-";
+        "-XX:TieredStopAtLevel=<level>": "0 interprets, 1 to 3 stop at the template tier, 4 optimises."
+            => s.options.top_level = number(v, 0..=4)?;
+        "-XX:±TieredCompilation": "With `-`, the same as level 4." => if v == "-" { s.options.top_level = 4 };
+        "-XX:CompileThreshold=<calls>": "Calls before a method is compiled."
+            => s.options.compile_threshold = Some(number(v, 0..=i32::MAX as u32)?);
+        "-XX:ReservedCodeCacheSize=<size>": "The room for compiled code, from 1m to 2g; by default 240m."
+            => s.options.code_cache_size = Some(size(v)?).filter(|size| (1 << 20..=2 << 30).contains(size)).ok_or("expected 1m to 2g")?;
+        "-XX:CompileCommand=<action>,<pattern>":
+            "`inline`, `dontinline`, `exclude`, `compileonly` or `blackhole` for `Class::method`; `quiet` stops the echo."
+            => compile_commands::add(s, v)?;
+        "-XX:CompileCommandFile=<file>": "Reads such commands, one a line." => compile_commands::add_file(s, v)?;
+    }
+    "Logging", for_vm: true {
+        "-verbose" | "-verbose:class": "Prints each class as it is loaded." => s.options.verbose_class = true;
+        "-verbose:gc": "Prints each collection." => s.options.verbose_gc = true;
+        "-XX:±PrintGC" | "-XX:±PrintGCDetails": "The same." => s.options.verbose_gc = v == "+";
+        "-Xlog[:<tags>]": "`gc` and `class+load` select those logs; other tags are ignored." => values::log(s, v)?;
+        "-XX:±PrintFlagsFinal": "Prints the settings in force." => s.print_flags = v == "+";
+        "-XX:±PrintCompilation": "Prints each compilation." => s.options.print_compilation = v == "+";
+        "-XX:±PrintInlining": "Prints the compiler's inlining decisions." => s.options.print_inlining = v == "+";
+        "-XX:±PrintDeoptimization": "Prints each return from compiled code to the interpreter."
+            => s.options.print_deoptimization = v == "+";
+        "-XX:PrintIR=<text>": "Prints the IR of methods whose `Class::method` contains the text."
+            => s.options.print_ir = Some(v.into());
+        "-XX:±DumpPerfMapAtExit": "Names compiled methods for `perf` in `/tmp/perf-PID.map`." => s.options.perf_map = v == "+";
+    }
+    "Stress and checks", for_vm: true {
+        "-XX:GCEveryNthSafepoint=<n>": "Collects at every nth safepoint."
+            => s.options.gc_every_nth_safepoint = number(v, 0..=u32::MAX)?;
+        "-XX:±VerifyHeap": "Checks the heap around each collection." => s.options.verify_heap = v == "+";
+        "-XX:±VerifyIR": "Checks the IR after each pass." => s.options.verify_ir = v == "+";
+        "-XX:±DeoptimizeALot": "Makes guards in compiled code fail." => s.options.deoptimize_a_lot = v == "+";
+        "-XX:DisablePasses=<names>": "Leaves out these optimisation passes, separated by commas."
+            => s.options.disabled_passes.extend(v.split(',').map(str::to_owned));
+    }
+};

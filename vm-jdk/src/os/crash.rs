@@ -1,0 +1,71 @@
+//! The report of a fault in native code or in the VM itself.
+
+use super::signals::{name_of, swap_handler};
+use libc::{c_int, c_void, siginfo_t};
+use std::ffi::CStr;
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use vm_core::thread::{Frame, Tier};
+use vm_core::{Thread, vm};
+
+const MAX_FRAMES: usize = 64;
+
+pub fn install_handlers() {
+    for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE] {
+        swap_handler(signal, Some(on_fault as *const () as usize), libc::SA_SIGINFO | libc::SA_NODEFER);
+    }
+    std::panic::set_hook(Box::new(|panic| {
+        let backtrace = std::backtrace::Backtrace::capture();
+        let shown = backtrace.status() == std::backtrace::BacktraceStatus::Captured;
+        die(&if shown { format!("{panic}\n{backtrace}") } else { panic.to_string() })
+    }));
+}
+
+extern "C" fn on_fault(signal: c_int, info: &siginfo_t, context: &libc::ucontext_t) {
+    // SAFETY: these four signals all carry an address.
+    let address = unsafe { info.si_addr() };
+    let place = describe_code(crate::arch::program_counter(context));
+    die(&format!("{} at address {address:p}, in {place}", name_of(signal)))
+}
+
+fn describe_code(address: usize) -> String {
+    // SAFETY: `dladdr` fills the structure with null or C strings.
+    unsafe {
+        let mut found: libc::Dl_info = std::mem::zeroed();
+        if libc::dladdr(address as *const c_void, &mut found) == 0 {
+            return format!("compiled code at {address:#x}");
+        }
+        let text = |name: *const libc::c_char| name.as_ref().map(|name| CStr::from_ptr(name).to_string_lossy());
+        let (file, symbol) = (text(found.dli_fname).unwrap_or_default(), text(found.dli_sname).unwrap_or_default());
+        format!("{file}+{:#x} {symbol}", address - found.dli_fbase as usize)
+    }
+}
+
+/// Prints the reason and the thread's Java stack, and aborts.
+pub fn die(reason: &str) -> ! {
+    static IS_DYING: AtomicBool = AtomicBool::new(false);
+    let mut out = std::io::stderr();
+    if !IS_DYING.swap(true, Relaxed) {
+        let _ = writeln!(out, "Merapi {} has crashed: {reason}", crate::VM_VERSION);
+        if let Some(thread) = Thread::try_current() {
+            let name = thread.java_thread().and_then(|object| object.get_object(vm().known().thread_name));
+            let _ = writeln!(out, "Java stack of thread \"{}\":", name.map(|name| name.text()).unwrap_or_default());
+            let mut budget = 0..MAX_FRAMES;
+            thread.walk_frames(|frame| {
+                let _ = writeln!(out, "\tat {}", describe_frame(frame));
+                budget.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+            });
+        }
+    }
+    std::process::abort()
+}
+
+fn describe_frame(Frame { method, bci, tier }: Frame) -> String {
+    let line = method.code().and_then(|code| code.line_at(method.class().pool(), bci));
+    match (tier, line) {
+        (Tier::Native, _) => format!("{method} (native)"),
+        (_, Some(line)) => format!("{method} (line {line}, bytecode {}, {tier:?})", bci.0),
+        (_, None) => format!("{method} (bytecode {}, {tier:?})", bci.0),
+    }
+}
