@@ -67,6 +67,9 @@ fn definitions(loader: LoaderRef) -> &'static RwLock<Definitions> {
 impl Module {
     /// Until `java.base` is defined, every class counts as part of the boot loader's unnamed module.
     pub fn of(class: ClassRef) -> Module {
+        if JAVA_BASE.get().is_none() {
+            return Module::Unnamed(class.loader);
+        }
         let object = class.mirror().raw().get_reference(field_of!(vm().known().class, "module"));
         object.non_null().and_then(named_module).map_or(Module::Unnamed(class.loader), Module::Named)
     }
