@@ -1,7 +1,7 @@
 //! Starts collections, escalates them while memory is short, and accounts for them.
 
 use super::references::SoftPolicy;
-use super::{Heap, full, verify, young};
+use super::{Heap, Usage, full, verify, young};
 use crate::memory::HEAP_START;
 use crate::thread::World;
 use crate::{Thread, vm};
@@ -20,7 +20,16 @@ pub enum Collection {
 pub struct CollectorStatistics {
     pub count: u64,
     pub time: Duration,
-    pub last_end: Option<Instant>,
+    pub last: Option<CollectionRecord>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CollectionRecord {
+    pub start: Instant,
+    pub end: Instant,
+    /// The nursery, then the old space.
+    pub before: [Usage; 2],
+    pub after: [Usage; 2],
 }
 
 /// Under `-XX:GCEveryNthSafepoint`, one collection in this many is a full one.
@@ -30,6 +39,31 @@ impl Heap {
     /// The young collections, then the full ones.
     pub fn statistics(&self) -> [CollectorStatistics; 2] {
         *self.statistics.lock()
+    }
+
+    /// The nursery, then the old space.
+    pub fn space_usages(&self) -> [Usage; 2] {
+        [self.young_usage(), self.old_usage()]
+    }
+
+    /// The most that each space has held since its peak was reset.
+    pub fn peak_usages(&self) -> [Usage; 2] {
+        let (now, mut peaks) = (self.space_usages(), self.peaks.lock());
+        for (peak, now) in peaks.iter_mut().zip(now) {
+            *peak = Usage { used: peak.used.max(now.used), capacity: peak.capacity.max(now.capacity) };
+        }
+        *peaks
+    }
+
+    pub fn reset_peak_usage(&self, space: usize) {
+        self.peaks.lock()[space] = Usage::default();
+    }
+
+    /// Collects everything, then lists the instances of `class`. The list is good until the world starts again.
+    pub fn live_instances(&self, world: &World, class: crate::ClassRef) -> Vec<crate::RawRef> {
+        self.collect(world, Collection::Full, "Heap Inspection");
+        let objects = super::objects::objects_in(self.spaces.lock().old.used());
+        objects.filter(|object| object.class().is_subtype_of(class)).collect()
     }
 
     pub(super) fn collection_count(&self) -> u64 {
@@ -43,7 +77,8 @@ impl Heap {
 
     /// Does `wanted`, or more if that leaves too little room. Returns what it did.
     fn collect(&self, world: &World, wanted: Collection, cause: &str) -> Collection {
-        let (start, before) = (Instant::now(), self.usage().used);
+        let (start, before) = (Instant::now(), self.space_usages());
+        self.peak_usages();
         world.threads().for_each(|thread| thread.tlab.retire());
         let soft_policy = SoftPolicy::for_free_memory(self.max_size.saturating_sub(self.old_usage().used));
         let mut done = wanted;
@@ -84,20 +119,21 @@ impl Heap {
         }
     }
 
-    fn account(&self, done: Collection, cause: &str, start: Instant, before: usize) {
+    fn account(&self, done: Collection, cause: &str, start: Instant, before: [Usage; 2]) {
         let (number, pause) = (self.collection_count(), start.elapsed());
+        let last = Some(CollectionRecord { start, end: start + pause, before, after: self.space_usages() });
         let collector = &mut self.statistics.lock()[usize::from(done != Collection::Young)];
         *collector = CollectorStatistics {
             count: collector.count + 1,
             time: collector.time + pause,
-            last_end: Some(Instant::now()),
+            last,
         };
         if vm().options.verbose_gc {
             let (kind, usage) = (if done == Collection::Young { "Young" } else { "Full" }, self.usage());
             crate::log_line(format_args!(
                 "[{:.3}s][info][gc] GC({number}) Pause {kind} ({cause}) {}M->{}M({}M) {:.3}ms",
                 vm().started.elapsed().as_secs_f64(),
-                before >> 20,
+                (before[0].used + before[1].used) >> 20,
                 usage.used >> 20,
                 usage.capacity >> 20,
                 pause.as_secs_f64() * 1e3

@@ -19,7 +19,7 @@ mod verify;
 mod young;
 
 pub use allocate::Tlab;
-pub use collect::{Collection, CollectorStatistics};
+pub use collect::{Collection, CollectionRecord, CollectorStatistics};
 pub use root_table::Root;
 pub(crate) use root_table::RootTable;
 
@@ -49,6 +49,7 @@ pub struct Heap {
     pending: references::PendingList,
     reserve_errors: out_of_memory::ReserveErrors,
     statistics: Mutex<[CollectorStatistics; 2]>,
+    peaks: Mutex<[Usage; 2]>,
 }
 
 /// What changes only under the heap's lock.
@@ -62,7 +63,7 @@ struct Spaces {
 }
 
 /// Bytes of one part of the heap.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub used: usize,
     pub capacity: usize,
@@ -104,6 +105,7 @@ impl Heap {
             pending: Default::default(),
             reserve_errors: Default::default(),
             statistics: Mutex::default(),
+            peaks: Mutex::default(),
         })
     }
 

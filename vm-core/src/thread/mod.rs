@@ -30,7 +30,7 @@ use std::ffi::c_void;
 use std::mem::offset_of;
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
 /// The most arguments that a call can have: 255, and an appendix.
 pub const MAX_ARGUMENTS: usize = 256;
@@ -72,6 +72,8 @@ pub struct Thread {
     waker: Parker,
     /// For `LockSupport.park`.
     pub parker: Parker,
+    pub times_blocked: AtomicU64,
+    pub times_waited: AtomicU64,
     /// For the JDK binding's own use.
     pub host_data: Extension,
     /// For the compiler's own use.
@@ -129,6 +131,8 @@ impl Thread {
             is_queued: AtomicBool::new(false),
             waker: Parker::default(),
             parker: Parker::default(),
+            times_blocked: AtomicU64::new(0),
+            times_waited: AtomicU64::new(0),
             host_data: Extension::default(),
             compiler_data: Extension::default(),
             spilled_arguments: [const { Cell::new(0) }; MAX_ARGUMENTS],

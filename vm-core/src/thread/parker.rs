@@ -51,6 +51,16 @@ pub enum ThreadStatus {
 }
 
 impl ThreadStatus {
+    /// The status of a `java.lang.Thread`.
+    pub fn of(java_thread: Handle) -> ThreadStatus {
+        use ThreadStatus::*;
+        let known = vm().known();
+        let holder = known.thread_holder.map_or(java_thread.raw(), |holder| java_thread.raw().get_reference(holder));
+        let value = holder.non_null().map(|holder| holder.get::<i32>(known.thread_status));
+        let all = [Terminated, Runnable, Sleeping, Waiting, WaitingTimed, Parked, ParkedTimed, Blocked];
+        all.into_iter().find(|&status| Some(status as i32) == value).unwrap_or(New)
+    }
+
     /// Sets the status of a `java.lang.Thread`.
     pub fn store_in(self, java_thread: Handle) {
         let known = vm().known();
@@ -68,6 +78,11 @@ pub(super) fn deadline_after(timeout: Option<Duration>) -> Option<Instant> {
 
 impl Thread {
     pub fn set_status(&self, status: ThreadStatus) {
+        match status {
+            ThreadStatus::New | ThreadStatus::Terminated | ThreadStatus::Runnable => {}
+            ThreadStatus::Blocked => _ = self.times_blocked.fetch_add(1, SeqCst),
+            _ => _ = self.times_waited.fetch_add(1, SeqCst),
+        }
         if let Some(object) = self.java_thread() {
             status.store_in(object);
         }

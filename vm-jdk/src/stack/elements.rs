@@ -23,9 +23,25 @@ fn element_class(thread: &Thread) -> JResult<ClassRef> {
     class!(thread, "java/lang/StackTraceElement")
 }
 
-pub(super) fn line_number(method: MethodRef, bci: Bci) -> i32 {
+fn line_number(method: MethodRef, bci: Bci) -> i32 {
     let Some(code) = method.code() else { return NATIVE_LINE };
     code.line_at(method.class().pool(), bci).map_or(UNKNOWN_LINE, i32::from)
+}
+
+/// A frame as thread dumps show it.
+pub fn frame_text(method: MethodRef, bci: Bci) -> String {
+    let class = method.class();
+    let module = Module::of(class).named().map_or(String::new(), |module| match &module.version {
+        Some(version) => format!("{}@{version}/", module.name),
+        None => format!("{}/", module.name),
+    });
+    let place = match (class.file().and_then(|file| file.source_file()), line_number(method, bci)) {
+        (_, NATIVE_LINE) => "Native Method".into(),
+        (None, _) => "Unknown Source".into(),
+        (Some(file), UNKNOWN_LINE) => file.to_string(),
+        (Some(file), line) => format!("{file}:{line}"),
+    };
+    format!("{class}.{}({module}{place})", method.name())
 }
 
 pub(super) fn fill_element(thread: &Thread, element: Handle, method: MethodRef, bci: Bci) -> JResult<()> {
@@ -47,7 +63,7 @@ pub(super) fn fill_element(thread: &Thread, element: Handle, method: MethodRef, 
     Ok(())
 }
 
-pub(super) fn new_elements(
+pub fn new_elements(
     thread: &Thread,
     frames: impl ExactSizeIterator<Item = (MethodRef, Bci)>,
 ) -> JResult<Handle> {

@@ -5,4 +5,5 @@ mod callers;
 mod elements;
 mod walker;
 
-pub use backtrace::fill_stack_trace;
+pub use backtrace::{Recording, fill_stack_trace};
+pub use elements::{frame_text, new_elements};

@@ -1,0 +1,157 @@
+//! The beans of the heap's spaces, the metaspace and the two collectors.
+
+use crate::bind::Unused;
+use crate::reflect::elements;
+use std::sync::OnceLock;
+use std::time::Instant;
+use vm_core::heap::{CollectorStatistics, Usage};
+use vm_core::object::Global;
+use vm_core::{Handle, JResult, Thread, Value, vm};
+
+natives! {
+    "sun/management/MemoryImpl" {
+        "getMemoryPools0" => |thread: &Thread| pools(thread, &[NURSERY, OLD_SPACE, METASPACE]),
+        "getMemoryManagers0" => |thread: &Thread| managers(thread, &[YOUNG, FULL, UNLOADER]),
+        "getMemoryUsage0" => |thread: &Thread, _: Unused, of_heap| match of_heap {
+            true => usage_object(thread, vm().heap.usage(), vm().heap.max_size() as i64),
+            false => pool_usage(thread, METASPACE, vm().heap.space_usages()),
+        },
+    }
+    "sun/management/MemoryPoolImpl" {
+        "getUsage0" => |thread: &Thread, pool| pool_usage(thread, index_of(&POOLS, pool), vm().heap.space_usages()),
+        "getPeakUsage0" => |thread: &Thread, pool| pool_usage(thread, index_of(&POOLS, pool), vm().heap.peak_usages()),
+        "resetPeakUsage0" => reset_peak,
+        "getCollectionUsage0" => usage_after_collection,
+        "getMemoryManagers0" => |thread: &Thread, pool| {
+            let pool = index_of(&POOLS, pool);
+            managers(thread, &(0..MANAGED.len()).filter(|&it| MANAGED[it].contains(&pool)).collect::<Vec<_>>())
+        },
+    }
+    "sun/management/MemoryManagerImpl" {
+        "getMemoryPools0" => |thread: &Thread, manager| pools(thread, MANAGED[index_of(&MANAGERS, manager)]),
+    }
+    "sun/management/GarbageCollectorImpl" {
+        "getCollectionCount" => |collector| statistics(collector).count,
+        "getCollectionTime" => |collector| statistics(collector).time.as_millis() as i64,
+    }
+    "com/sun/management/internal/GcInfoBuilder" {
+        "getNumGcExtAttributes" => || 0,
+        "fillGcAttributeInfo" => || (),
+        "getLastGcInfo0" => last_collection,
+    }
+    // The VM says that it sends no notifications, but the JDK lets listeners register all the same.
+    "com/sun/management/internal/GarbageCollectorExtImpl" { "setNotificationEnabled" => || () }
+}
+
+const NURSERY: usize = 0;
+const OLD_SPACE: usize = 1;
+const METASPACE: usize = 2;
+const POOL_NAMES: [&str; 3] = ["Nursery", "Old Gen", "Metaspace"];
+
+const YOUNG: usize = 0;
+const FULL: usize = 1;
+const UNLOADER: usize = 2;
+const MANAGER_NAMES: [&str; 3] = ["Young Copy", "Full Compact", "Metaspace Manager"];
+/// The pools of each manager.
+const MANAGED: [&[usize]; 3] = [&[NURSERY], &[NURSERY, OLD_SPACE], &[METASPACE]];
+
+/// Stands for a limit, an initial size or a threshold that does not exist.
+const UNDEFINED: i64 = -1;
+
+type Beans = [OnceLock<Global>; 3];
+static POOLS: Beans = [const { OnceLock::new() }; 3];
+static MANAGERS: Beans = [const { OnceLock::new() }; 3];
+
+fn index_of(beans: &Beans, bean: Handle) -> usize {
+    beans.iter().position(|known| known.get().is_some_and(|known| known.handle() == bean)).unwrap_or(0)
+}
+
+/// An array of the beans at `indices`, each made by `make` when it is first needed.
+fn bean_array(
+    thread: &Thread,
+    beans: &Beans,
+    interface: &str,
+    indices: &[usize],
+    make: impl Fn(usize) -> JResult<Handle>,
+) -> JResult<Handle> {
+    thread.new_array_from(thread.boot_class(interface)?, indices, |&index| {
+        let bean = beans[index].get().map_or_else(|| make(index), |bean| Ok(bean.handle()))?;
+        Ok(Some(beans[index].get_or_init(|| Global::new(bean)).handle()))
+    })
+}
+
+fn pools(thread: &Thread, indices: &[usize]) -> JResult<Handle> {
+    bean_array(thread, &POOLS, "java/lang/management/MemoryPoolMXBean", indices, |pool| {
+        let name = thread.new_string(POOL_NAMES[pool])?;
+        let arguments = [name.into(), (pool != METASPACE).into(), UNDEFINED.into(), UNDEFINED.into()];
+        thread.construct(thread.boot_class("sun/management/MemoryPoolImpl")?, "(Ljava/lang/String;ZJJ)V", &arguments)
+    })
+}
+
+fn managers(thread: &Thread, indices: &[usize]) -> JResult<Handle> {
+    bean_array(thread, &MANAGERS, "java/lang/management/MemoryManagerMXBean", indices, |manager| {
+        let extended = "com/sun/management/internal/GarbageCollectorExtImpl";
+        let class = match thread.find_class(vm().classes.boot_loader, extended.into())? {
+            _ if manager == UNLOADER => thread.boot_class("sun/management/MemoryManagerImpl")?,
+            Some(extended) => extended,
+            None => thread.boot_class("sun/management/GarbageCollectorImpl")?,
+        };
+        thread.construct(class, "(Ljava/lang/String;)V", &[thread.new_string(MANAGER_NAMES[manager])?.into()])
+    })
+}
+
+fn usage_object(thread: &Thread, usage: Usage, limit: i64) -> JResult<Handle> {
+    let limit = if limit == UNDEFINED { limit } else { limit.max(usage.capacity as i64) };
+    let arguments = [UNDEFINED, usage.used as i64, usage.capacity as i64, limit].map(Value::from);
+    thread.construct(class!(thread, "java/lang/management/MemoryUsage")?, "(JJJJ)V", &arguments)
+}
+
+/// The usage of a pool, taken from `spaces` if it is part of the heap.
+fn pool_usage(thread: &Thread, pool: usize, spaces: [Usage; 2]) -> JResult<Handle> {
+    let metaspace = vm().classes.metaspace_bytes();
+    let usage = spaces.get(pool).copied().unwrap_or(Usage { used: metaspace, capacity: metaspace });
+    usage_object(thread, usage, if pool == OLD_SPACE { vm().heap.max_size() as i64 } else { UNDEFINED })
+}
+
+fn reset_peak(pool: Handle) {
+    let pool = index_of(&POOLS, pool);
+    if pool != METASPACE {
+        vm().heap.reset_peak_usage(pool);
+    }
+}
+
+fn usage_after_collection(thread: &Thread, pool: Handle) -> JResult<Option<Handle>> {
+    let pool = index_of(&POOLS, pool);
+    let collectors = vm().heap.statistics().into_iter().zip(MANAGED).filter(|(_, pools)| pools.contains(&pool));
+    let last = collectors.filter_map(|(collector, _)| collector.last).max_by_key(|last| last.end);
+    (pool != METASPACE).then(|| pool_usage(thread, pool, last.map(|last| last.after).unwrap_or_default())).transpose()
+}
+
+fn statistics(collector: Handle) -> CollectorStatistics {
+    vm().heap.statistics()[index_of(&MANAGERS, collector).min(FULL)]
+}
+
+#[expect(clippy::too_many_arguments, reason = "the JDK fixes the signature")]
+fn last_collection(
+    thread: &Thread,
+    builder: Handle,
+    collector: Handle,
+    _: Unused,
+    extras: Option<Handle>,
+    _: Unused,
+    before: Handle,
+    after: Handle,
+) -> JResult<Option<Handle>> {
+    let CollectorStatistics { count, last: Some(last), .. } = statistics(collector) else { return Ok(None) };
+    for (array, spaces) in [(before, last.before), (after, last.after)] {
+        for pool in 0..elements(array).len() {
+            array.set_element(pool, Some(pool_usage(thread, pool, spaces)?));
+        }
+    }
+    let uptime = |time: Instant| Value::Long((time - vm().started).as_millis() as i64);
+    let times = [Value::Long(count as i64), uptime(last.start), uptime(last.end)];
+    let arguments = [&times[..], &[before.into(), after.into(), extras.into(), builder.into()]].concat();
+    let descriptor = "(JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;\
+                      Lcom/sun/management/internal/GcInfoBuilder;)V";
+    thread.construct(class!(thread, "com/sun/management/GcInfo")?, descriptor, &arguments).map(Some)
+}
