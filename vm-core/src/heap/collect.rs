@@ -123,11 +123,7 @@ impl Heap {
         let (number, pause) = (self.collection_count(), start.elapsed());
         let last = Some(CollectionRecord { start, end: start + pause, before, after: self.space_usages() });
         let collector = &mut self.statistics.lock()[usize::from(done != Collection::Young)];
-        *collector = CollectorStatistics {
-            count: collector.count + 1,
-            time: collector.time + pause,
-            last,
-        };
+        *collector = CollectorStatistics { count: collector.count + 1, time: collector.time + pause, last };
         if vm().options.verbose_gc {
             let (kind, usage) = (if done == Collection::Young { "Young" } else { "Full" }, self.usage());
             crate::log_line(format_args!(

@@ -77,7 +77,7 @@ fn collect_garbage(thread: &Thread) {
 
 fn millis_since_full_collection() -> i64 {
     let [_, full] = vm().heap.statistics();
-    full.last_end.unwrap_or(vm().started).elapsed().as_millis() as i64
+    full.last.map_or(vm().started, |last| last.end).elapsed().as_millis() as i64
 }
 
 fn free_memory() -> usize {

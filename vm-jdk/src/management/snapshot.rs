@@ -74,9 +74,12 @@ fn snapshot(thread: &Thread, world: &World, target: &Thread) -> Option<ThreadSna
 /// do not add up, as with JNI's locks or a monitor given up in `wait`, the innermost entries get no frame or no lock.
 fn place_monitors(thread: &Thread, target: &Thread, trace: &Recording) -> Vec<(Handle, Option<usize>)> {
     let frames: Vec<_> = trace.frames().enumerate().collect();
-    let mut depths =
-        frames.iter().rev().flat_map(|&(depth, (method, bci))| std::iter::repeat_n(depth, monitors_held_at(method, bci)));
-    let entries = target.locks.held().iter().flat_map(|lock| std::iter::repeat_n(&lock.object, lock.recursions.get() + 1));
+    let mut depths = frames
+        .iter()
+        .rev()
+        .flat_map(|&(depth, (method, bci))| std::iter::repeat_n(depth, monitors_held_at(method, bci)));
+    let entries =
+        target.locks.held().iter().flat_map(|lock| std::iter::repeat_n(&lock.object, lock.recursions.get() + 1));
     let mut monitors: Vec<_> = entries.map(|object| (thread.handle_of(object.get()), depths.next())).collect();
     monitors.reverse();
     monitors

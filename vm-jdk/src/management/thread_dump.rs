@@ -24,7 +24,8 @@ fn write_dump(out: &mut impl Write, thread: &Thread, snapshots: &[ThreadSnapshot
         writeln!(out, "\nFound one Java-level deadlock:\n=============================")?;
         for waiter in cycle.iter().map(|&index| &snapshots[index]) {
             let (Some(lock), Some(owner)) = (waiter.awaited, waiter.owner) else { continue };
-            let action = if waiter.is_parked() { "waiting for ownable synchronizer" } else { "waiting to lock monitor" };
+            let action =
+                if waiter.is_parked() { "waiting for ownable synchronizer" } else { "waiting to lock monitor" };
             writeln!(out, "\"{}\":\n  {action} {},", name_of(waiter.object), lock_text(thread, lock))?;
             writeln!(out, "  which is held by \"{}\"", name_of(owner))?;
         }

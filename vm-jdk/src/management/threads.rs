@@ -152,8 +152,12 @@ fn infos(thread: &Thread, ids: Option<Handle>, monitors: bool, synchronizers: bo
 
 fn info(thread: &Thread, snapshot: &ThreadSnapshot, with_monitors: bool, depth: usize) -> JResult<Handle> {
     let is_shown = |&&(_, frame): &&(Handle, Option<usize>)| with_monitors && frame.is_none_or(|frame| frame < depth);
-    let (monitors, depths): (Vec<_>, Vec<_>) =
-        snapshot.monitors.iter().filter(is_shown).map(|&(lock, frame)| (lock, frame.map_or(-1, |it| it as i32))).unzip();
+    let (monitors, depths): (Vec<_>, Vec<_>) = snapshot
+        .monitors
+        .iter()
+        .filter(is_shown)
+        .map(|&(lock, frame)| (lock, frame.map_or(-1, |it| it as i32)))
+        .unzip();
     let objects = |objects: &[Handle]| thread.new_array_from(vm().known().object, objects, |&it| Ok(Some(it)));
     let arguments: [Value; _] = [
         snapshot.object.into(),

@@ -63,10 +63,7 @@ pub(super) fn fill_element(thread: &Thread, element: Handle, method: MethodRef, 
     Ok(())
 }
 
-pub fn new_elements(
-    thread: &Thread,
-    frames: impl ExactSizeIterator<Item = (MethodRef, Bci)>,
-) -> JResult<Handle> {
+pub fn new_elements(thread: &Thread, frames: impl ExactSizeIterator<Item = (MethodRef, Bci)>) -> JResult<Handle> {
     let class = element_class(thread)?;
     class.initialize(thread)?;
     thread.new_array_from(class, frames, |(method, bci)| {
