@@ -46,8 +46,8 @@ pub fn attach(name: Option<&str>, group: Option<Handle>, daemon: bool) -> Option
 pub fn create_main_thread(thread: &Thread) -> JResult<()> {
     let class = class!(thread, "java/lang/ThreadGroup")?;
     let system = thread.construct(class, "()V", &[])?;
-    let arguments = [None.into(), system.into(), thread.new_string("main")?.into()];
-    let main = thread.construct(class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &arguments)?;
+    let arguments = [system.into(), thread.new_string("main")?.into()];
+    let main = thread.construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &arguments)?;
     MAIN_GROUP.get_or_init(|| Global::new(main));
     construct_own_object(thread, Some("main"), Some(main), false).map(|object| announce(thread, object))
 }
