@@ -6,6 +6,7 @@ import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Stack walks in several batches and inside each other, callers, and the traces of deep stacks and other threads. */
 public class StackWalks {
@@ -58,7 +59,9 @@ public class StackWalks {
         }));
         other.start();
         while (other.getState() != Thread.State.WAITING) Thread.yield();
-        System.out.println(List.of(other.getStackTrace()) + " " + Thread.getAllStackTraces().get(other).length);
+        for (var trace : List.of(other.getStackTrace(), Thread.getAllStackTraces().get(other))) {
+            System.out.println(Stream.of(trace).map(String::valueOf).filter(frame -> frame.contains("StackWalks.java") || frame.contains("park")).toList());
+        }
         release.countDown();
         other.join();
         System.out.println(other.getStackTrace().length);

@@ -126,10 +126,15 @@ impl Thread {
         }
         self.check_native_stack()?;
         self.defining.borrow_mut().push((loader, name));
-        let interfaces: JResult<Vec<_>> = file.interfaces.iter().map(|&name| self.load_class(loader, name)).collect();
-        let loaded = interfaces.and_then(|interfaces| {
-            Ok((file.super_name.map(|name| self.load_class(loader, name)).transpose()?, interfaces))
-        });
+        let load = |supertype: Utf8| {
+            let is_being_defined = self.defining.borrow().iter().any(|&(by, name)| by == loader && name == supertype);
+            if is_being_defined && loader.loaded_class(supertype).is_none() {
+                return Err(self.throw(ClassCircularityError, supertype.to_string()));
+            }
+            self.load_class(loader, supertype)
+        };
+        let interfaces: JResult<Vec<_>> = file.interfaces.iter().copied().map(load).collect();
+        let loaded = interfaces.and_then(|interfaces| Ok((file.super_name.map(load).transpose()?, interfaces)));
         self.defining.borrow_mut().pop();
         loaded
     }

@@ -150,8 +150,8 @@ fn last_collection(
     }
     let uptime = |time: Instant| Value::Long((time - vm().started).as_millis() as i64);
     let times = [Value::Long(count as i64), uptime(last.start), uptime(last.end)];
-    let arguments = [&times[..], &[before.into(), after.into(), extras.into(), builder.into()]].concat();
-    let descriptor = "(JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;\
-                      Lcom/sun/management/internal/GcInfoBuilder;)V";
+    let arguments = [&[builder.into()][..], &times, &[before.into(), after.into(), extras.into()]].concat();
+    let descriptor = "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;\
+                      [Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V";
     thread.construct(class!(thread, "com/sun/management/GcInfo")?, descriptor, &arguments).map(Some)
 }

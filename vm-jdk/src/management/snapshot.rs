@@ -33,7 +33,8 @@ pub fn take(thread: &Thread, with_synchronizers: bool) -> JResult<Vec<ThreadSnap
         let locks = if with_synchronizers { vm().heap.live_instances(world, ownable) } else { Vec::new() };
         let locks: Vec<_> = locks.into_iter().map(|lock| thread.handle_of(lock)).collect();
         let locks: Vec<_> = locks.into_iter().filter_map(|lock| Some((lock, owner_of(lock)?))).collect();
-        let mut snapshots: Vec<_> = world.threads().filter_map(|target| snapshot(thread, world, target)).collect();
+        let platform = world.threads().filter(|target| !target.java_thread().is_some_and(is_virtual));
+        let mut snapshots: Vec<_> = platform.filter_map(|target| snapshot(thread, world, target)).collect();
         for snapshot in &mut snapshots {
             if snapshot.is_parked() {
                 snapshot.owner = snapshot.awaited.filter(|lock| lock.is_instance_of(ownable)).and_then(owner_of);
@@ -44,9 +45,14 @@ pub fn take(thread: &Thread, with_synchronizers: bool) -> JResult<Vec<ThreadSnap
     }))
 }
 
+/// One platform or virtual thread, without the owner of what it is parked for.
+pub fn take_one(thread: &Thread, object: Handle) -> Option<ThreadSnapshot> {
+    thread.stop_world(|world| snapshot(thread, world, of_object(object)?))
+}
+
 fn snapshot(thread: &Thread, world: &World, target: &Thread) -> Option<ThreadSnapshot> {
     let object_of = |target: &Thread| thread.handle(target.java_thread()?.raw());
-    let object = object_of(target).filter(|&object| of_object(object).is_some() && !is_virtual(object))?;
+    let object = object_of(target).filter(|&object| of_object(object).is_some())?;
     let monitor = target.awaited_object().non_null();
     let trace = Recording::of(target, usize::MAX, |_| false).kept_by(thread);
     let status = ThreadStatus::of(object);

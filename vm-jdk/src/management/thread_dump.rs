@@ -8,6 +8,35 @@ use std::fmt::{self, Write};
 use vm_core::thread::ThreadStatus;
 use vm_core::{Handle, JResult, Thread, vm};
 
+natives! {
+    "jdk/internal/vm/ThreadSnapshot" { "create" => snapshot_object }
+}
+
+bypassed_exports! { JVM_CreateThreadSnapshot }
+
+/// What the JDK's own dumps to a file are made from.
+fn snapshot_object(thread: &Thread, object: Handle) -> JResult<Option<Handle>> {
+    let Some(snapshot) = snapshot::take_one(thread, object) else { return Ok(None) };
+    let lock_class = class!(thread, "jdk/internal/vm/ThreadSnapshot$ThreadLock")?;
+    let locks = thread.new_array_from(lock_class, &snapshot.monitors, |&(lock, depth)| {
+        let depth = depth.map_or(-1, |depth| depth as i32);
+        Ok(Some(instance!(thread, "jdk/internal/vm/ThreadSnapshot$ThreadLock", { "depth" => depth, "obj" => lock })))
+    })?;
+    let blocker_type = match snapshot.status {
+        ThreadStatus::Parked | ThreadStatus::ParkedTimed => 0,
+        ThreadStatus::Waiting | ThreadStatus::WaitingTimed => 2,
+        _ => 1,
+    };
+    Ok(Some(instance!(thread, "jdk/internal/vm/ThreadSnapshot", {
+        "locks" => locks,
+        "name" => object.get_object(vm().known().thread_name),
+        "threadStatus" => snapshot.status as i32,
+        "stackTrace" => snapshot.trace.to_elements(thread),
+        "blockerTypeOrdinal" => blocker_type,
+        "blockerObject" => snapshot.awaited,
+    })))
+}
+
 pub fn print_thread_dump(thread: &Thread) -> JResult<()> {
     thread.scope(|| {
         let snapshots = snapshot::take(thread, false)?;

@@ -114,7 +114,7 @@ fn new_array(thread: &Thread, element: ClassRef, length: i32) -> JResult<Handle>
 fn new_multi_array(thread: &Thread, element: ClassRef, lengths: Handle) -> JResult<Handle> {
     let lengths: Vec<i32> = lengths.to_vec();
     if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {
-        return Err(thread.throw(IllegalArgumentException, "Wrong number of dimensions"));
+        return Err(thread.raise(IllegalArgumentException.bare()));
     }
     lengths.iter().try_for_each(|&length| check_length(thread, length))?;
     let class = lengths.iter().try_fold(element, |class, _| class.array_class(thread))?;

@@ -27,7 +27,6 @@ exports! {
     JVM_SetNativeThreadName(env) => set_native_name,
     // Linux gives an unprivileged process no priorities, so HotSpot ignores them too.
     JVM_SetThreadPriority(env) => || (),
-    JVM_CreateThreadSnapshot(env) => |thread: &Thread| unsupported(thread, "thread dumps to a file"),
     JVM_StopThread(env) => stop,
     JVM_SuspendThread(env) => |thread: &Thread| unsupported(thread, "Thread.suspend"),
     JVM_ResumeThread(env) => |thread: &Thread| unsupported(thread, "Thread.resume"),
