@@ -14,30 +14,29 @@ use command_line::CommandLine;
 use settings::{Action, Settings};
 use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 use vm_core::Thread;
 use vm_jdk::boot::{self, BootError};
 
-/// Does what the arguments of `merapi` ask for.
-pub fn run(arguments: Vec<OsString>) -> ExitCode {
+/// Does what the arguments of `merapi` ask for, and returns the exit code.
+pub fn run(arguments: Vec<OsString>) -> i32 {
     launch(arguments).unwrap_or_else(|error| {
         report(error);
-        ExitCode::FAILURE
+        libc::EXIT_FAILURE
     })
 }
 
-fn launch(arguments: Vec<OsString>) -> Result<ExitCode, BootError> {
+fn launch(arguments: Vec<OsString>) -> Result<i32, BootError> {
     let CommandLine { mut settings, program_arguments } = CommandLine::parse(arguments)?;
     match settings.action {
-        Some(Action::Help(stream)) => return Ok(stream.print(&flags::help(), ExitCode::SUCCESS)),
-        None => return Ok(Stream::Error.print(&flags::usage(), ExitCode::FAILURE)),
+        Some(Action::Help(stream)) => return Ok(stream.print(&flags::help(), libc::EXIT_SUCCESS)),
+        None => return Ok(Stream::Error.print(&flags::usage(), libc::EXIT_FAILURE)),
         Some(_) => {}
     }
     settings.config.jdk = home::find_jdk(settings.java_home.as_deref())?;
     let executable = std::env::current_exe().map_err(|error| format!("cannot find this executable: {error}"))?;
     settings.config.java_home = home::private_home(&executable, &settings.config.jdk)?;
     if settings.action == Some(Action::PrintHome) {
-        return Ok(Stream::Output.print(&format!("{}\n", settings.config.java_home.display()), ExitCode::SUCCESS));
+        return Ok(Stream::Output.print(&format!("{}\n", settings.config.java_home.display()), libc::EXIT_SUCCESS));
     }
     let program = program::Program::prepare(&mut settings, program_arguments)?;
     let main = vm_jdk::threads::os_thread(settings.options.stack_size)

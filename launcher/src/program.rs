@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use vm_classfile::BasicType;
 use vm_core::{ClassRef, Handle, JResult, Thread, Value, vm};
-use vm_jdk::{boot, config, threads};
+use vm_jdk::{boot, threads};
 
 const HELPER: &str = "sun/launcher/LauncherHelper";
 
@@ -83,7 +83,9 @@ impl Program {
         }
         match (&self.action, &self.main) {
             (Action::ListModules, _) => helper("listModules", "()V", &[]).map(drop),
-            (Action::DescribeModule(name), _) => describe_module(thread, name),
+            (Action::DescribeModule(name), _) => {
+                helper("describeModule", "(Ljava/lang/String;)V", &[thread.new_string(name)?.into()]).map(drop)
+            }
             (_, Some((mode, name))) => {
                 let request = [true.into(), (*mode as i32).into(), platform_string(thread, name.as_ref())?.into()];
                 let loaded = helper("checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", &request)?;
@@ -138,17 +140,6 @@ fn prepare_source_launcher(settings: &mut Settings) -> String {
         "jdk.compiler/com.sun.tools.javac.launcher.{}",
         if has_multi_file_launcher { "SourceLauncher" } else { "Main" }
     )
-}
-
-fn describe_module(thread: &Thread, name: &str) -> JResult<()> {
-    let name = [thread.new_string(name)?.into()];
-    if config().jdk.version >= 25 {
-        return thread.call_static(HELPER, "describeModule", "(Ljava/lang/String;)V", &name).map(drop);
-    }
-    match thread.call_static(HELPER, "describeModule", "(Ljava/lang/String;)Z", &name)?.int() {
-        0 => boot::halt(thread, 1),
-        _ => Ok(()),
-    }
 }
 
 /// Whether the `main` method that `LauncherHelper` found is static, and whether it takes the arguments.

@@ -1,6 +1,8 @@
-//! The cases that check Merapi's command line. They involve no HotSpot.
+//! The cases that check Merapi's command line and its interfaces to C.
 
 mod compilation_log;
+mod launching;
+mod native;
 mod options;
 mod refusals;
 mod sandbox;
@@ -35,6 +37,22 @@ const TESTS: &[(&str, Test)] = tests![
     options::heap_sizes,
     options::stack_sizes,
     options::spaces_and_accents,
+    launching::wildcards_and_variables,
+    launching::argument_files,
+    launching::ignored_and_refused_options,
+    launching::compile_commands,
+    launching::modules,
+    launching::boot_class_path,
+    launching::source_files,
+    launching::children_stay_on_merapi,
+    launching::private_home,
+    launching::termination_runs_hooks,
+    launching::compressed_image,
+    native::jni_matches_hotspot,
+    native::crash_report,
+    native::embedding,
+    native::alternative_vm_of_java,
+    native::every_import_is_exported,
     compilation_log::compilation_columns,
     compilation_log::compilation_marks_osr,
     compilation_log::compilation_marks_invalidation,

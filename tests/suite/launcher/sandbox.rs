@@ -12,7 +12,7 @@ use std::time::Duration;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Sandbox<'a> {
-    merapi: &'a Merapi,
+    pub merapi: &'a Merapi,
     pub jdk: &'a Jdk,
     pub dir: PathBuf,
 }
@@ -60,7 +60,8 @@ impl<'a> Sandbox<'a> {
         self.finish(&mut tool)?.output().map(drop)
     }
 
-    fn finish(&self, command: &mut Command) -> Result<Run> {
+    /// Runs any command in the sandbox.
+    pub fn finish(&self, command: &mut Command) -> Result<Run> {
         Ok(Run { finished: run(command.current_dir(&self.dir), TIME_LIMIT)?, command: shell_text(command) })
     }
 }

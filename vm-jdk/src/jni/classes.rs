@@ -3,6 +3,7 @@
 use super::c_slice;
 use crate::bind::{CText, Unused};
 use crate::reflect;
+use vm_classfile::Utf8;
 use vm_core::ExceptionKind::{NoClassDefFoundError, NoSuchFieldError, NoSuchMethodError};
 use vm_core::resolve::{find_field, find_interface_method, find_method};
 use vm_core::{ClassRef, Field, FieldRef, Handle, JResult, Loader, LoaderRef, MethodRef, Thread, vm};
@@ -63,11 +64,7 @@ pub fn method_id<const STATIC: bool>(
     };
     found.filter(|method| method.is_static() == STATIC).map(|method| method.address()).ok_or_else(|| {
         let (kind, holder) = (if STATIC { "static " } else { "" }, class.descriptor());
-        let text = match crate::config().jdk.version {
-            ..21 => name.to_string(),
-            _ => format!("{kind}{}.{name}{descriptor}", vm_classfile::Utf8(&holder)),
-        };
-        thread.throw(NoSuchMethodError, text)
+        thread.throw(NoSuchMethodError, format!("{kind}{}.{name}{descriptor}", Utf8(&holder)))
     })
 }
 

@@ -17,13 +17,15 @@ natives! {
 }
 
 exports! {
+    // The `java` command calls this one.
+    JVM_FindClassFromBootLoader(env) => |thread: &Thread, name: CText| thread.find_class(vm().classes.boot_loader, name),
     JVM_FindClassFromCaller(env) => for_name,
     JVM_FindClassFromLoader(env) => for_name,
     JVM_DefineClassWithSource(env) => define_with_source,
     JVM_LookupDefineClass(env) => define_for_lookup,
 }
 
-bypassed_exports! { JVM_FindLoadedClass JVM_FindClassFromBootLoader }
+bypassed_exports! { JVM_FindLoadedClass }
 
 /// The flags of `JVM_LookupDefineClass`.
 const NESTMATE: i32 = 1;

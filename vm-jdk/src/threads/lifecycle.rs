@@ -3,7 +3,7 @@
 use super::{attribute, is_daemon};
 use crate::config;
 use parking_lot::{Condvar, Mutex};
-use std::sync::{OnceLock, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use vm_core::ExceptionKind::IllegalThreadStateException;
 use vm_core::object::Global;
 use vm_core::thread::{NATIVE_STACK_RESERVE, ThreadStatus};
@@ -91,19 +91,18 @@ pub fn start(thread: &Thread, object: Handle) -> JResult<()> {
         wanted @ 1.. => (wanted as usize).clamp(MIN_STACK_SIZE, isize::MAX as usize / 2),
         _ => vm().options.stack_size,
     };
-    let (object, (alive, is_alive)) = (Global::new(object), mpsc::sync_channel(1));
-    let body = move || {
+    // This thread keeps the root, which only a thread inside the VM may drop.
+    let (root, (alive, is_alive)) = (Arc::new(Global::new(object)), mpsc::sync_channel(1));
+    let shared_root = Arc::downgrade(&root);
+    let spawned = os_thread(stack_size).spawn(move || {
         let Ok(thread) = attach_bare(stack_size) else { return };
-        let local = thread.handle_of(object.handle().raw());
-        drop(object);
-        announce(thread, local);
+        let object = thread.handle_of(shared_root.upgrade().expect("the starter is waiting").handle().raw());
+        announce(thread, object);
         let _ = alive.send(());
-        super::natives::set_native_name(thread, local, local.get_object(vm().known().thread_name));
-        let _ = thread.call_virtual(local, "run", "()V", &[]);
+        super::natives::set_native_name(thread, object, object.get_object(vm().known().thread_name));
+        let _ = thread.call_virtual(object, "run", "()V", &[]);
         detach(thread);
-    };
-    // The closure owns a global handle, which may only be dropped inside the VM.
-    let spawned = os_thread(stack_size).spawn(body);
+    });
     if spawned.is_ok() && thread.blocking(|| is_alive.recv()).is_ok() {
         return Ok(());
     }
