@@ -4,8 +4,7 @@ use crate::Stream;
 use std::path::PathBuf;
 use vm_core::Options;
 use vm_core::memory::HEAP_LIMIT;
-use vm_core::options::ExecutionMode;
-use vm_jdk::Config;
+use vm_jdk::{Config, FlagValue};
 
 const MIN_HEAP: usize = 2 << 20;
 const DEFAULT_HEAP_PERCENTAGE: f64 = 25.0;
@@ -89,33 +88,13 @@ impl Settings {
 
     /// The text of `-XX:+PrintFlagsFinal`, in HotSpot's columns.
     pub fn final_flags(&self) -> String {
-        let (options, config) = (&self.options, &self.config);
-        let flags: [(&str, &str, &dyn ToString); 22] = [
-            ("int", "ActiveProcessorCount", &config.processors.map_or(-1, |count| count as i64)),
-            ("bool", "BackgroundCompilation", &!options.batch_compilation),
-            ("intx", "CompileThreshold", &options.compile_threshold.unwrap_or(0)),
-            ("bool", "DeoptimizeALot", &options.deoptimize_a_lot),
-            ("bool", "DisableExplicitGC", &config.disable_explicit_gc),
-            ("ccstr", "DisablePasses", &options.disabled_passes.join(",")),
-            ("bool", "DumpPerfMapAtExit", &options.perf_map),
-            ("uint", "GCEveryNthSafepoint", &options.gc_every_nth_safepoint),
-            ("size_t", "InitialHeapSize", &options.initial_heap),
-            ("size_t", "MaxHeapSize", &options.max_heap),
-            ("size_t", "NewSize", &options.nursery_size.unwrap_or(0)),
-            ("bool", "PrintCompilation", &options.print_compilation),
-            ("bool", "PrintDeoptimization", &options.print_deoptimization),
-            ("bool", "PrintInlining", &options.print_inlining),
-            ("bool", "ReduceSignalUsage", &config.reduce_signals),
-            ("uintx", "ReservedCodeCacheSize", &options.code_cache_size),
-            ("intx", "ThreadStackSize", &(options.stack_size >> 10)),
-            ("intx", "TieredStopAtLevel", &options.top_level),
-            ("bool", "UseCompiler", &options.compiles()),
-            ("bool", "UseInterpreter", &(options.mode != ExecutionMode::Compiled)),
-            ("bool", "VerifyHeap", &options.verify_heap),
-            ("bool", "VerifyIR", &options.verify_ir),
-        ];
-        let lines =
-            flags.map(|(kind, name, value)| format!("{kind:>9} {name:<40} = {:<40} {{product}}\n", value.to_string()));
-        format!("[Global flags]\n{}", lines.concat())
+        let line = |(name, value)| {
+            let (kind, value) = match value {
+                FlagValue::Switch(is_on) => ("bool", is_on.to_string()),
+                FlagValue::Number(number) => ("intx", number.to_string()),
+            };
+            format!("{kind:>9} {name:<40} = {value:<40} {{product}}\n")
+        };
+        format!("[Global flags]\n{}", self.config.flag_values(&self.options).map(line).concat())
     }
 }

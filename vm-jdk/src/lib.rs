@@ -21,7 +21,7 @@ mod stack;
 pub mod threads;
 mod unsafe_access;
 
-pub use config::{Config, config};
+pub use config::{Config, FlagValue, config};
 pub use jdk::Jdk;
 pub use reflect::AssertionSwitch;
 

@@ -61,6 +61,20 @@ pub fn ignored_and_refused_options(sandbox: &Sandbox) -> Result<()> {
     run.prints("[-Xint, --module-path=none, -Dx=1, -server]")
 }
 
+pub fn final_flags(sandbox: &Sandbox) -> Result<()> {
+    let run = sandbox.run(&["-XX:MaxRAM=1g", "-XX:+PrintFlagsFinal", "-version"])?;
+    let is_quarter = |line: &str| line.split_whitespace().skip(1).take(3).eq(["MaxHeapSize", "=", "268435456"]);
+    run.expect(run.output()?.lines().any(is_quarter), "a heap limit of a quarter of memory")
+}
+
+pub fn vector_api(sandbox: &Sandbox) -> Result<()> {
+    let sum = "jdk.incubator.vector.IntVector.SPECIES_256.broadcast(3).addIndex(1).reduceLanesToLong(jdk.incubator.vector.VectorOperators.ADD)";
+    write(sandbox, "Lanes.java", &printer("", "Lanes", sum))?;
+    javac(sandbox, &["--add-modules", "jdk.incubator.vector", "Lanes.java"])?;
+    let run = sandbox.run(&["--add-modules", "jdk.incubator.vector", "Lanes"])?;
+    run.expect(run.output()? == "52", "the sum of 3 to 10")
+}
+
 pub fn compile_commands(sandbox: &Sandbox) -> Result<()> {
     let blackhole = "-XX:CompileCommand=blackhole,some.Class::method";
     sandbox

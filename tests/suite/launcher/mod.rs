@@ -40,6 +40,8 @@ const TESTS: &[(&str, Test)] = tests![
     launching::wildcards_and_variables,
     launching::argument_files,
     launching::ignored_and_refused_options,
+    launching::final_flags,
+    launching::vector_api,
     launching::compile_commands,
     launching::modules,
     launching::boot_class_path,

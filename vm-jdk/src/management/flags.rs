@@ -1,8 +1,8 @@
 //! The settings that `HotSpotDiagnosticMXBean` shows, under HotSpot's names. None can be changed.
 
 use crate::reflect::{boxed, elements};
+use crate::{FlagValue, config};
 use vm_classfile::BasicType::{self, Boolean, Long};
-use vm_core::object::layout::ALIGNMENT;
 use vm_core::{Handle, JResult, Thread, vm};
 
 natives! {
@@ -16,19 +16,12 @@ natives! {
     }
 }
 
-fn settings() -> [(&'static str, BasicType, i64); 9] {
-    let options = &vm().options;
-    [
-        ("BackgroundCompilation", Boolean, (!options.batch_compilation).into()),
-        ("InitialHeapSize", Long, options.initial_heap as i64),
-        ("MaxHeapSize", Long, vm().heap.max_size() as i64),
-        ("ObjectAlignmentInBytes", Long, ALIGNMENT as i64),
-        ("ReservedCodeCacheSize", Long, options.code_cache_size as i64),
-        ("ThreadStackSize", Long, options.stack_size as i64 >> 10),
-        ("TieredStopAtLevel", Long, options.top_level.into()),
-        ("UseCompiler", Boolean, options.compiles().into()),
-        ("UseCompressedOops", Boolean, 1),
-    ]
+fn settings() -> Vec<(&'static str, BasicType, i64)> {
+    let typed = |(name, value)| match value {
+        FlagValue::Switch(is_on) => (name, Boolean, is_on.into()),
+        FlagValue::Number(number) => (name, Long, number),
+    };
+    config().flag_values(&vm().options).map(typed).into()
 }
 
 /// Puts in `flags` the settings with these names, or all, and returns their number.
