@@ -22,5 +22,5 @@ pub const MODES: &[Mode] = &[
     },
     // Waiting for the compiler makes sure that a tier's code is what meets the cold inputs.
     Mode { name: "template", flags: "-Xbatch -XX:TieredStopAtLevel=1", limit_seconds: 60, generated_only: true },
-    Mode { name: "batch", flags: "-Xbatch", limit_seconds: 60, generated_only: false },
+    Mode { name: "batch", flags: "-Xbatch -XX:+VerifyIR", limit_seconds: 60, generated_only: false },
 ];

@@ -50,6 +50,13 @@ pub trait RootVisitor {
 #[derive(Clone, Copy)]
 pub struct OsrEntry(pub usize);
 
+/// How compiled code that took over a loop ended.
+pub enum LoopExit {
+    Returned(u64),
+    /// The frames take the place of the one that was taken over. No safepoint may come before they do.
+    Deoptimized(Vec<ResumedFrame>, Resumption),
+}
+
 pub trait Compiler: Sync {
     /// The entry point of a method that has no compiled code.
     fn interpreter_entry(&self) -> usize;
@@ -64,7 +71,7 @@ pub trait Compiler: Sync {
     fn loop_is_hot(&self, thread: &Thread, method: MethodRef, bci: Bci) -> Option<OsrEntry>;
 
     /// Finishes the method whose `frame` was just popped. No safepoint may come after `loop_is_hot`.
-    fn enter_loop(&self, thread: &Thread, entry: OsrEntry, frame: Slots) -> JResult<u64>;
+    fn enter_loop(&self, thread: &Thread, entry: OsrEntry, frame: Slots) -> JResult<LoopExit>;
 
     /// Visits, innermost first, the frames of the compiled code that called out at `exit`.
     fn frames(&self, thread: &Thread, exit: usize, visit: &mut dyn FnMut(Frame) -> ControlFlow<()>) -> ControlFlow<()>;

@@ -5,7 +5,7 @@
 
 use crate::{Class, ClassRef};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU16, AtomicU32, Ordering::Relaxed};
 use vm_classfile::{Bci, Code, Instruction, InvokeKind};
 
 #[derive(Default)]
@@ -97,7 +97,7 @@ fn class_in(cell: &AtomicU32) -> Option<ClassRef> {
 bitflags::bitflags! {
     /// Unusual things that happened at an instruction, on which compiled code must not bet again.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Surprises: u8 {
+    pub struct Surprises: u16 {
         /// One of the instruction's own checks threw.
         const FAILED_CHECK = 1;
         /// An exception came out of the instruction.
@@ -112,6 +112,14 @@ bitflags::bitflags! {
         const UNRESOLVED = 32;
         /// An intrinsic met a case that it leaves to the method itself.
         const INTRINSIC = 64;
+        /// An object had another class than the one recorded, where there is room to record two.
+        const SECOND_CLASS = 128;
+        /// The range checks of this loop could not be made once in front of it.
+        const RANGE = 256;
+        /// A call found no method that it may run.
+        const LINKAGE = 512;
+        /// Template code ran often enough to be optimised.
+        const HOT = 1024;
     }
 }
 
@@ -120,7 +128,7 @@ pub struct Profile {
     pub back_edges: Trigger,
     code: Option<Code<'static>>,
     sites: OnceLock<Box<[Site]>>,
-    surprises: OnceLock<Box<[AtomicU8]>>,
+    surprises: OnceLock<Box<[AtomicU16]>>,
 }
 
 impl Profile {
@@ -144,7 +152,7 @@ impl Profile {
 
     pub fn record_surprise(&self, bci: Bci, surprise: Surprises) {
         let length = self.code.map_or(0, |code| code.bytes.len());
-        let all = self.surprises.get_or_init(|| (0..length).map(|_| AtomicU8::new(0)).collect());
+        let all = self.surprises.get_or_init(|| (0..length).map(|_| AtomicU16::new(0)).collect());
         if let Some(flags) =
             all.get(bci.0 as usize).filter(|flags| flags.load(Relaxed) & surprise.bits() != surprise.bits())
         {

@@ -69,6 +69,10 @@ impl Vm {
         for class in self.classes.all() {
             class.complete_mirror(thread);
         }
+        // The compiler cannot make these when it meets them.
+        for primitive in self.classes.all().into_iter().filter(|class| class.is_primitive() && class.name != "void") {
+            primitive.array_class(thread)?;
+        }
         self.heap.prepare_out_of_memory_errors(thread)
     }
 

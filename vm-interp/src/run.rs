@@ -101,27 +101,8 @@ impl Interpreter for RegisterInterpreter {
     }
 
     fn resume(&self, thread: &Thread, frames: &[ResumedFrame], how: Resumption) -> JResult<u64> {
-        let mut slots = thread.free_slots();
-        run_frames(thread, slots, || {
-            for (depth, frame) in frames.iter().enumerate() {
-                let translation = Translation::of(frame.method, Form::Plain).expect("the compiler refuses huge frames");
-                (0..translation.frame.slot_count)
-                    .for_each(|index| slots.set(index, frame.slots.get(index).copied().unwrap_or(0)));
-                let pc = match how {
-                    Resumption::Return(_) if depth + 1 == frames.len() => translation.entry(next_bci(frame)),
-                    _ if has_not_begun(frame) => translation.start(),
-                    _ => translation.entry(frame.bci),
-                };
-                push(thread, Activation::interpreted(&translation.frame, slots, pc.address()));
-                slots = slots.offset(frame.slots.len());
-            }
-            match how {
-                Resumption::Throw => return Exit::THREW,
-                Resumption::Return(bits) => slots.set(0, bits),
-                Resumption::Execute => {}
-            }
-            Exit { outcome: Outcome::Continue, bits: 0 }
-        })
+        let slots = thread.free_slots();
+        run_frames(thread, slots, || push_resumed(thread, slots, frames, how))
     }
 
     fn bci(&self, activation: &Activation) -> Bci {
@@ -131,6 +112,28 @@ impl Interpreter for RegisterInterpreter {
     fn reference_slots(&self, activation: &Activation, visit: &mut dyn FnMut(usize)) {
         Translation::running_in(activation).visit_reference_slots(activation.position, visit);
     }
+}
+
+/// Puts deoptimised frames on the stack, from `slots` on.
+pub fn push_resumed(thread: &Thread, mut slots: Slots, frames: &[ResumedFrame], how: Resumption) -> Exit {
+    for (depth, frame) in frames.iter().enumerate() {
+        let translation = Translation::of(frame.method, Form::Plain).expect("the compiler refuses huge frames");
+        (0..translation.frame.slot_count)
+            .for_each(|index| slots.set(index, frame.slots.get(index).copied().unwrap_or(0)));
+        let pc = match how {
+            Resumption::Return(_) if depth + 1 == frames.len() => translation.entry(next_bci(frame)),
+            _ if has_not_begun(frame) => translation.start(),
+            _ => translation.entry(frame.bci),
+        };
+        push(thread, Activation::interpreted(&translation.frame, slots, pc.address()));
+        slots = slots.offset(frame.slots.len());
+    }
+    match how {
+        Resumption::Throw => return Exit::THREW,
+        Resumption::Return(bits) => slots.set(0, bits),
+        Resumption::Execute => {}
+    }
+    Exit { outcome: Outcome::Continue, bits: 0 }
 }
 
 fn next_bci(frame: &ResumedFrame) -> Bci {

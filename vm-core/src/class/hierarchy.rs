@@ -37,12 +37,14 @@ impl Class {
 
     /// Adds a new class to the hierarchy, before it can have instances.
     pub(super) fn join_hierarchy(&'static self, thread: &Thread, overridden: impl Iterator<Item = MethodRef>) {
+        // What is false already is reported again, since the thread that made it so may not be done yet.
         let mut broken: Vec<_> =
-            overridden.filter(|method| !method.overridden.swap(true, SeqCst)).map(Assumption::NotOverridden).collect();
+            overridden.inspect(|method| method.overridden.store(true, SeqCst)).map(Assumption::NotOverridden).collect();
         if !self.flags.is_abstract() && !self.is_interface() {
             for supertype in self.ancestry().chain(self.all_interfaces.iter().copied()) {
                 let is_first = supertype.concrete_subtype.compare_exchange(NONE, self.address() as u32, SeqCst, SeqCst);
-                if is_first.is_err() && supertype.concrete_subtype.swap(SEVERAL, SeqCst) != SEVERAL {
+                if is_first.is_err() {
+                    supertype.concrete_subtype.store(SEVERAL, SeqCst);
                     broken.push(Assumption::OneConcreteSubtype(supertype));
                 }
             }

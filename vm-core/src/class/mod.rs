@@ -60,7 +60,7 @@ pub enum Shape {
 #[repr(C)]
 pub struct Class {
     cache: dispatch::DispatchCache,
-    pub(crate) shape: Shape,
+    pub shape: Shape,
     element_shift: u8,
     state: AtomicU8,
     pub has_finalizer: bool,

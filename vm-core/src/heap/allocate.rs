@@ -15,6 +15,9 @@ use vm_classfile::BasicType;
 /// Small enough to stay in the first-level cache between being zeroed and being filled.
 const TLAB_SIZE: usize = 16 << 10;
 
+/// How far compiled code may allocate past the end of eden before it polls.
+pub(super) const EDEN_RESERVE: usize = 1 << 20;
+
 /// A thread's own piece of eden.
 #[derive(Default)]
 #[repr(C)]
@@ -38,8 +41,8 @@ impl Tlab {
 }
 
 impl Heap {
-    fn allocate_in_eden(&self, size: usize) -> Option<usize> {
-        let end = self.eden_end.load(Relaxed);
+    fn allocate_in_eden(&self, size: usize, reserve: usize) -> Option<usize> {
+        let end = self.eden_end.load(Relaxed) + reserve;
         let address =
             self.eden_top.try_update(Relaxed, Relaxed, |top| Some(top + size).filter(|&new| new <= end)).ok()?;
         // SAFETY: this thread has just taken that part of eden.
@@ -102,7 +105,7 @@ impl Thread {
             let found = if is_large {
                 heap.allocate_in_old(size, done >= Some(Collection::Full))
             } else {
-                self.allocate_young(size)
+                self.allocate_young(size, 0)
             };
             if let Some(address) = found {
                 self.tlab.taken.set(self.tlab.taken.get() + size as u64);
@@ -122,12 +125,27 @@ impl Thread {
         Err(self.out_of_memory("Java heap space"))
     }
 
-    fn allocate_young(&self, size: usize) -> Option<usize> {
+    /// Zeroed memory for compiled code, which cannot stop where it allocates. When eden is full this takes from a
+    /// reserve behind it, and has the thread collect at its next poll.
+    pub fn allocate_without_safepoint(&self, size: usize, is_array: bool) -> Option<usize> {
+        let heap = &vm().heap;
+        let address = match is_array && heap.is_large(size) {
+            true => (size <= i32::MAX as usize - ALIGNMENT).then(|| heap.allocate_in_old(size, false))?,
+            false => self.allocate_young(size, 0).or_else(|| {
+                self.collect_at_next_poll();
+                (!heap.is_overfull()).then(|| self.allocate_young(size, EDEN_RESERVE))?
+            }),
+        }?;
+        self.tlab.taken.set(self.tlab.taken.get() + size as u64);
+        Some(address)
+    }
+
+    fn allocate_young(&self, size: usize, reserve: usize) -> Option<usize> {
         let heap = &vm().heap;
         if size > TLAB_SIZE / 4 || vm().options.gc_every_nth_safepoint != 0 {
-            return heap.allocate_in_eden(size);
+            return heap.allocate_in_eden(size, reserve);
         }
-        let buffer = heap.allocate_in_eden(TLAB_SIZE)?;
+        let buffer = heap.allocate_in_eden(TLAB_SIZE, reserve)?;
         self.tlab.retire();
         self.tlab.taken.set(self.tlab.taken.get() + (TLAB_SIZE - size) as u64);
         self.tlab.top.set(buffer + size);

@@ -151,6 +151,14 @@ impl Thread {
         self.stop_world(|world| is_needed().then(|| heap.collect(world, wanted, cause)))
     }
 
+    /// Collects if compiled code has had to use eden's reserve.
+    pub(crate) fn collect_if_overdue(&self) {
+        let seen = vm().heap.collection_count();
+        if vm().heap.eden_top.load(Relaxed) > vm().heap.eden_end.load(Relaxed) {
+            self.collect_unless_done(Collection::Young, seen, "Allocation Failure");
+        }
+    }
+
     /// Counts a safepoint for `-XX:GCEveryNthSafepoint`.
     pub(crate) fn collect_for_stress(&self) {
         let (period, countdown) = (vm().options.gc_every_nth_safepoint, &self.safepoints_until_collection);

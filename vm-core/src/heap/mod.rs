@@ -71,7 +71,7 @@ pub struct Usage {
 
 impl Heap {
     pub(crate) fn new(options: &Options) -> io::Result<Heap> {
-        let max_eden = Policy::max_eden(options).next_multiple_of(2 * HUGE_PAGE);
+        let max_eden = (Policy::max_eden(options) + allocate::EDEN_RESERVE).next_multiple_of(2 * HUGE_PAGE);
         let (first_survivors, second_survivors) = (HEAP_START + max_eden, HEAP_START + max_eden * 3 / 2);
         let old_start = HEAP_START + 2 * max_eden;
         // A young collection must never run out of room, so the old space can take a whole nursery beyond the limit.

@@ -49,9 +49,10 @@ impl Verifier<'_> {
     fn check_slot(&self, holder: RawRef, slot: Slot) {
         let (object, offset) = (slot.get(), slot.0 - holder.address());
         assert!(self.is_valid(object), "a {} refers to {object:x?} at offset {offset}", holder.class());
+        let is_dirty = |address: usize| cards::any_dirty(address..address + 1);
         let needs_card = self.heap.is_young(object.address()) && !self.heap.is_young(slot.0);
         assert!(
-            !needs_card || cards::any_dirty(slot.0..slot.0 + 1),
+            !needs_card || is_dirty(slot.0) || (!holder.class().is_array() && is_dirty(holder.address())),
             "a {} has a clean card at offset {offset}",
             holder.class()
         );

@@ -20,6 +20,8 @@ pub struct Leaf {
     pub is_partial: bool,
     /// Its result depends on its arguments alone.
     pub is_pure: bool,
+    /// It changes the elements of an array.
+    pub writes_memory: bool,
 }
 
 impl Leaf {
@@ -66,6 +68,7 @@ bits! {
 /// Wraps a closure over Java values. A `partial` one returns an `Option`.
 macro_rules! leaf {
     (pure $($closure:tt)*) => { Leaf { is_pure: true, ..leaf!($($closure)*) } };
+    (writing $($closure:tt)*) => { Leaf { writes_memory: true, ..leaf!($($closure)*) } };
     (partial |$($name:ident: $type:ty),*| $body:expr) => {
         Leaf { is_partial: true, ..leaf!(|$($name: $type),*| $body.map_or(DECLINED, Bits::into_bits) as i64) }
     };
@@ -75,7 +78,7 @@ macro_rules! leaf {
             $(let $name = <$type as Bits>::from_bits($name);)*
             Bits::into_bits($body)
         }
-        Leaf { function, is_partial: false, is_pure: false }
+        Leaf { function, is_partial: false, is_pure: false, writes_memory: false }
     }};
 }
 
@@ -113,7 +116,7 @@ impl Intrinsic {
             IsInterface => leaf!(|mirror: RawRef| mirror.mirrored_class().is_interface()),
             CurrentThread => leaf!(|_unused: ()| Thread::current().current_thread()),
             NanoTime => leaf!(|_unused: ()| nano_time()),
-            ArrayCopy => leaf!(partial |source: RawRef, from: i32, target: RawRef, to: i32, count: i32| {
+            ArrayCopy => leaf!(writing partial |source: RawRef, from: i32, target: RawRef, to: i32, count: i32| {
                 try_array_copy(source, from, target, to, count).then_some(())
             }),
             _ => return None,

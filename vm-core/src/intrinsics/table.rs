@@ -186,7 +186,8 @@ fn unsafe_access(method: &Member) -> Option<Intrinsic> {
         "Unaligned" if parameters.contains(&b'Z') => return None,
         "" | "Unaligned" | "Plain" => Plain,
         "Volatile" => Volatile,
-        _ => Ordered,
+        "Opaque" | "Acquire" | "Release" => Ordered,
+        _ => return None,
     };
     let access = match verb {
         "get" => Get(order),

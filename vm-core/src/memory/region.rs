@@ -15,18 +15,22 @@ pub fn page_size() -> usize {
 
 impl Region {
     pub fn anywhere(size: usize) -> io::Result<Region> {
-        Self::map(0, size, 0)
+        Self::map(0, size, 0, 0)
+    }
+
+    pub fn executable(size: usize) -> io::Result<Region> {
+        Self::map(0, size, 0, libc::PROT_EXEC)
     }
 
     pub fn at(start: usize, size: usize) -> io::Result<Region> {
-        let region = Self::map(start, size, libc::MAP_FIXED_NOREPLACE)?;
+        let region = Self::map(start, size, libc::MAP_FIXED_NOREPLACE, 0)?;
         if region.start == start { Ok(region) } else { Err(io::ErrorKind::AddrInUse.into()) }
     }
 
-    fn map(start: usize, size: usize, placement: i32) -> io::Result<Region> {
+    fn map(start: usize, size: usize, placement: i32, access: i32) -> io::Result<Region> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | placement;
         // SAFETY: without `MAP_FIXED` the call replaces no existing mapping.
-        let mapped = unsafe { libc::mmap(start as _, size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
+        let mapped = unsafe { libc::mmap(start as _, size, libc::PROT_READ | libc::PROT_WRITE | access, flags, -1, 0) };
         if mapped == libc::MAP_FAILED {
             Err(io::Error::last_os_error())
         } else {

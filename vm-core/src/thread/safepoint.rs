@@ -90,6 +90,10 @@ impl Thread {
         self.stack_limit.store(usize::MAX, Relaxed);
     }
 
+    pub(crate) fn collect_at_next_poll(&self) {
+        self.arm();
+    }
+
     fn disarm(&self) {
         if vm().options.gc_every_nth_safepoint != 0 {
             return self.arm();
@@ -121,7 +125,11 @@ impl Thread {
     #[inline]
     pub fn poll(&self) {
         if self.should_poll() {
-            self.blocking(|| drop(vm().threads.world.read()));
+            self.blocking(|| {
+                let _nobody_is_stopping = vm().threads.world.read();
+                self.disarm();
+            });
+            self.collect_if_overdue();
             self.collect_for_stress();
         }
     }

@@ -4,6 +4,7 @@ use super::branches::Poll;
 use super::calls::return_from;
 use crate::machine::*;
 use std::sync::atomic::Ordering::Relaxed;
+use vm_core::engines::LoopExit;
 use vm_core::profile::Trigger;
 use vm_core::vm;
 
@@ -48,7 +49,11 @@ ops! {
         };
         let caller = return_from(machine);
         caller.publish();
-        let Ok(result) = vm().compiler.enter_loop(machine.thread, entry, machine.frame) else { return Exit::THREW };
+        let result = match vm().compiler.enter_loop(machine.thread, entry, machine.frame) {
+            Ok(LoopExit::Returned(result)) => result,
+            Ok(LoopExit::Deoptimized(frames, how)) => return crate::run::push_resumed(machine.thread, machine.frame, &frames, how),
+            Err(_) => return Exit::THREW,
+        };
         machine.frame.set(0, result);
         caller.resume_at(caller.pc.next(super::calls::CALL_EXTRAS), result)
     }

@@ -1,0 +1,106 @@
+//! x86-64. The thread is in `r15`.
+
+use crate::runtime::{Helper, serve_compiled_code};
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_frontend::FunctionBuilder;
+use std::arch::naked_asm;
+use vm_core::Thread;
+
+/// Calls `code` with `method` and the first of the thread's spilled arguments.
+///
+/// # Safety
+/// `code` is an entry point that takes those arguments, and a compiled activation is on top of the thread's stack.
+#[unsafe(naked)]
+pub unsafe extern "C" fn enter(thread: &Thread, method: usize, code: usize) -> u64 {
+    naked_asm!(
+        "push rbp; mov rbp, rsp",
+        "push rbx; push r12; push r13; push r14; push r15; push rax",
+        "mov r15, rdi; mov rdi, rsi; mov rax, rdx",
+        "mov rsi, [r15 + {arguments}]",
+        "mov rdx, [r15 + {arguments} + 8]",
+        "mov rcx, [r15 + {arguments} + 16]",
+        "mov r8, [r15 + {arguments} + 24]",
+        "mov r9, [r15 + {arguments} + 32]",
+        "call rax",
+        "pop rcx; pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp",
+        "ret",
+        arguments = const Thread::SPILLED_ARGUMENTS_OFFSET,
+    )
+}
+
+/// The entry point of methods that have no compiled code.
+#[unsafe(naked)]
+pub unsafe extern "C" fn interpreter_entry() {
+    naked_asm!(
+        "mov [r15 + {arguments}], rsi",
+        "mov [r15 + {arguments} + 8], rdx",
+        "mov [r15 + {arguments} + 16], rcx",
+        "mov [r15 + {arguments} + 24], r8",
+        "mov [r15 + {arguments} + 32], r9",
+        "mov rsi, rdi; mov edi, {helper}",
+        "jmp {call_runtime}",
+        arguments = const Thread::SPILLED_ARGUMENTS_OFFSET,
+        helper = const Helper::Invoke as u8,
+        call_runtime = sym call_runtime,
+    )
+}
+
+/// Takes a helper and its arguments. The runtime gives the result, and the frame from which to return it.
+#[unsafe(naked)]
+pub unsafe extern "C" fn call_runtime() {
+    naked_asm!(
+        "push rbp; mov rbp, rsp",
+        "mov rcx, r15; mov r8, rbp",
+        "call {serve}",
+        "mov rsp, rdx; pop rbp",
+        "ret",
+        serve = sym serve_compiled_code,
+    )
+}
+
+/// As `call_runtime`, but it keeps all registers, and leaves the result in the thread's first spilled argument.
+#[unsafe(naked)]
+pub unsafe extern "C" fn call_runtime_preserving() {
+    naked_asm!(
+        "push rbp; mov rbp, rsp",
+        ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, r11\n push \\register\n .endr",
+        "sub rsp, 256",
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n movaps [rsp + 16 * \\n], xmm\\n\n .endr",
+        "mov rcx, r15; mov r8, rbp",
+        "call {serve}",
+        "mov [r15 + {arguments}], rax",
+        "mov rbp, rdx",
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n movaps xmm\\n, [rsp + 16 * \\n]\n .endr",
+        "add rsp, 256",
+        ".irp register, r11, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax\n pop \\register\n .endr",
+        "mov rsp, rbp; pop rbp",
+        "ret",
+        serve = sym serve_compiled_code,
+        arguments = const Thread::SPILLED_ARGUMENTS_OFFSET,
+    )
+}
+
+/// Stands in for the return address into a frame that must be deoptimised. It passes on the callee's result.
+#[unsafe(naked)]
+pub unsafe extern "C" fn deoptimize_on_return() {
+    naked_asm!(
+        "mov rsi, rax; mov edi, {helper}",
+        "lea rax, [rip + {itself}]; push rax",
+        "jmp {call_runtime}",
+        helper = const Helper::Returned as u8,
+        itself = sym deoptimize_on_return,
+        call_runtime = sym call_runtime,
+    )
+}
+
+/// Keeps earlier loads and stores before later stores, and earlier loads before later loads. The CPU does that by
+/// itself, so only Cranelift is told.
+pub fn emit_acquire_release_fence(builder: &mut FunctionBuilder) {
+    builder.ins().sequence_point();
+}
+
+/// Keeps an object's initialising stores before the store that publishes it.
+pub fn emit_publishing_fence(_: &mut FunctionBuilder) {}
+
+/// Makes new code visible to instruction fetch.
+pub fn flush_instruction_cache(_: std::ops::Range<usize>) {}

@@ -1,0 +1,136 @@
+//! Array instructions.
+
+use super::{Builder, Flow};
+use crate::ir::*;
+use crate::runtime::Helper;
+use vm_classfile::{BasicType, Condition, Instruction, Kind};
+use vm_core::intrinsics::MemoryOrder;
+use vm_core::profile::Surprises;
+use vm_core::{Class, ClassRef, vm};
+
+impl Builder<'_> {
+    /// The array that starts `depth` slots down and the index above it, both checked.
+    fn element(&mut self, depth: usize) -> Flow<[Value; 2]> {
+        let (array, index) = (self.null_check(self.peek(depth))?, self.peek(depth - 1));
+        let length = self.pure(Op::ArrayLength, Kind::Int, &[array]);
+        let index = self.check(
+            (Test::BELOW, index, length),
+            (index, Stamp::default()),
+            Helper::ThrowOutOfBounds,
+            &[index, length],
+        )?;
+        Ok([array, index])
+    }
+
+    fn element_class(&self, array: Value) -> Option<ClassRef> {
+        self.graph[array].stamp.class?.component
+    }
+
+    pub(super) fn array_load(&mut self, element: BasicType) -> Flow {
+        let place = self.element(2)?;
+        let stamp =
+            self.element_class(place[0]).filter(|class| !class.is_primitive()).map_or(Stamp::default(), Stamp::of);
+        let value = self.emit(
+            Node::new(Op::Load(Place::Element(element), MemoryOrder::Plain), element.kind(), &place).with_stamp(stamp),
+        );
+        self.replace_operands(2, value);
+        Ok(())
+    }
+
+    pub(super) fn array_store(&mut self, element: BasicType) -> Flow {
+        let [array, index] = self.element(2 + element.slots())?;
+        let value = self.peek(element.slots());
+        let value = match element {
+            BasicType::Reference => self.check_array_store(array, value).map(|()| value)?,
+            BasicType::Byte => self.byte_or_boolean(array, value)?,
+            _ => self.narrow(value, element),
+        };
+        self.effect(Node::new(Op::Store(Place::Element(element), MemoryOrder::Plain), None, &[array, index, value]));
+        self.drop_slots(2 + element.slots());
+        Ok(())
+    }
+
+    /// `bastore` keeps one bit for a boolean array.
+    fn byte_or_boolean(&mut self, array: Value, value: Value) -> Flow<Value> {
+        let known = self.element_class(array).map(|class| class.basic_type);
+        let booleans = vm().known().primitive(BasicType::Boolean).existing_array_class();
+        if known.is_some() || self.graph.fits(value, BasicType::Boolean) {
+            return Ok(self.narrow(value, known.unwrap_or(BasicType::Byte)));
+        }
+        let (_, class, booleans) =
+            self.has_class(array, booleans.expect("the VM makes the primitive array classes as it starts"));
+        let (bit, byte) = (self.narrow(value, BasicType::Boolean), self.narrow(value, BasicType::Byte));
+        Ok(self.pure(Op::Select(Test::EQUAL), Kind::Int, &[class, booleans, bit, byte]))
+    }
+
+    fn check_array_store(&mut self, mut array: Value, value: Value) -> Flow {
+        if self.graph.bits(value) == Some(0) {
+            return Ok(());
+        }
+        // Most arrays are of exactly their declared class, which often settles the matter.
+        let declared = self.graph[array]
+            .stamp
+            .class
+            .filter(|class| class.is_array())
+            .or(vm().known().object.existing_array_class());
+        if let Some(declared) = declared.filter(|_| !self.graph[array].stamp.is_exact && self.may_bet(Surprises::CLASS))
+        {
+            array = self.guard_class(array, declared)?;
+        }
+        let class = self.class_of(array);
+        let element = self.pure(Op::Metadata(Class::COMPONENT_OFFSET as u32, BasicType::Int), Kind::Int, &[class]);
+        if self
+            .graph
+            .known_class(element)
+            .is_some_and(|element| self.graph[value].stamp.is_instance_of(element) == Some(true))
+        {
+            return Ok(());
+        }
+        let is_not_null = self.is_not_null(value);
+        let check = |builder: &mut Self| {
+            let object = builder.refine(value, Stamp::default().non_null());
+            let class = builder.class_of(object);
+            let fits = builder.is_subtype(class, element);
+            builder.check(fits, (object, Stamp::default()), Helper::ThrowArrayStore, &[class]).map(drop)
+        };
+        self.choose(is_not_null, 0.9, check, |_| Ok(()))
+    }
+
+    pub(super) fn new_array(&mut self, instruction: Instruction, element: Option<ClassRef>) -> Flow {
+        let Some(class) = element.and_then(Class::existing_array_class) else { return self.unresolved(instruction) };
+        let (address, length) = (self.graph.class(class), self.peek(1));
+        if self.is_unsurprised(Surprises::FAILED_CHECK) {
+            let array = self.allocate_array(
+                address,
+                class.component.map_or(BasicType::Reference, |element| element.basic_type),
+                length,
+                Surprises::FAILED_CHECK,
+            )?;
+            self.replace_operands(1, array);
+            return Ok(());
+        }
+        self.drop_slots(1);
+        let state = self.new_state(true);
+        let array = self.call_runtime(Helper::NewArray, Some(Kind::Reference), &[address, length], state)?;
+        self.graph.nodes[array].stamp = Stamp::exactly(class);
+        self.push(array);
+        Ok(())
+    }
+
+    /// Deoptimises with `surprise` if the length is negative or there is no room.
+    pub(super) fn allocate_array(
+        &mut self,
+        class: Value,
+        element: BasicType,
+        length: Value,
+        surprise: Surprises,
+    ) -> Flow<Value> {
+        let zero = self.graph.int(0);
+        let length =
+            self.guard((Test::signed(Condition::Ge), length, zero), surprise, Some((length, Stamp::default())))?;
+        let stamp = self.graph.known_class(class).map_or(Stamp::default().non_null(), Stamp::exactly);
+        let node = Node::new(Op::NewArray(element, self.reason(surprise)), Kind::Reference, &[class, length]);
+        let state = self.checkpoint();
+        Ok(self.emit(node.with_state(state).with_stamp(stamp)))
+    }
+}

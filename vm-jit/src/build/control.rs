@@ -1,0 +1,330 @@
+//! Blocks, loops, branches, switches and returns.
+
+use super::path::Path;
+use super::{Builder, Ended, Flow};
+use crate::ir::*;
+use crate::runtime::Helper;
+use crate::tuning::{PRUNE_AFTER, TEMPLATE_EVENTS, UNPROFILED_TRIPS};
+use vm_classfile::{BasicType, Bci, BinaryOp, Instruction, Kind, Switch};
+use vm_core::intrinsics::MemoryOrder;
+use vm_core::profile::{Site, Surprises};
+use vm_core::thread::frame_layout;
+
+impl Builder<'_> {
+    pub(super) fn translate_step(&mut self, step: usize, mut arrivals: Vec<Path>) {
+        let plan = self.scope().plan.clone();
+        let block = &plan.flow.blocks[plan.steps[step].block];
+        let scope = self.scope_mut();
+        (scope.step, scope.bci, scope.next) = (step, block.start, block.start);
+        if arrivals.len() > 1 {
+            self.drop_dead_locals(&mut arrivals[0].slots);
+        }
+        let _: Flow = match &plan.steps[step].assigned {
+            Some(assigned) => self.join(arrivals).and_then(|()| self.start_loop(assigned)),
+            None => self.join_or_thread(arrivals),
+        }
+        .and_then(|()| {
+            while self.scope().next < block.end {
+                self.translate_next()?;
+            }
+            Err(self.jump(block.end))
+        });
+    }
+
+    fn translate_next(&mut self) -> Flow {
+        let scope = self.scope_mut();
+        let (instruction, next) = scope.plan.code.decode(scope.next);
+        (scope.bci, scope.next) = (scope.next, next);
+        self.instruction(instruction)
+    }
+
+    /// Joins `paths` before the next instruction. If that only tests or returns a value that some of them know, each
+    /// path takes it separately instead, so that no boolean is made just to be tested.
+    pub(super) fn join_or_thread(&mut self, paths: Vec<Path>) -> Flow {
+        let (plan, next) = (self.scope().plan.clone(), self.scope().next);
+        let is_known =
+            |path: &Path| path.slots.last().copied().flatten().is_some_and(|top| self.graph.bits(top).is_some());
+        let threads = paths.len() > 1
+            && paths.len() <= 8
+            && next < plan.flow.blocks[plan.steps[self.scope().step].block].end
+            && match plan.code.decode(next).0 {
+                Instruction::IfZero(..) => paths.iter().any(is_known),
+                Instruction::Return(_) => !self.method().flags().is_synchronized(),
+                _ => false,
+            };
+        if !threads {
+            return self.join(paths);
+        }
+        for path in paths {
+            self.path = path;
+            self.scope_mut().next = next;
+            let _ = self.translate_next();
+        }
+        Err(Ended)
+    }
+
+    fn start_loop(&mut self, assigned: &[bool]) -> Flow {
+        let mut slots = std::mem::take(&mut self.path.slots);
+        self.drop_dead_locals(&mut slots);
+        self.path.slots = slots;
+        let entry_state = self.new_state(false);
+        self.emit(Node::new(Op::LoopEntry, None, &[]).with_state(entry_state));
+        self.end_block(Node::new(Op::Goto, None, &[]));
+        self.path = self.successor(self.frequency() * UNPROFILED_TRIPS);
+        self.path.checkpoint = None;
+        let (header, stack_base) = (self.path.block, frame_layout::stack_base(self.method()));
+        let mut phis = Vec::new();
+        for slot in (0..self.path.slots.len()).filter(|&slot| slot >= stack_base || assigned.get(slot) == Some(&true)) {
+            if let Some(value) = self.path.slots[slot] {
+                let phi = self.graph.add_phi(header, self.graph.kind(value), &[self.refined(value)]);
+                self.path.slots[slot] = Some(phi);
+                phis.push((slot, phi));
+            }
+        }
+        let scope = self.scope_mut();
+        scope.headers.insert(scope.step, (header, phis));
+        let state = self.checkpoint();
+        self.emit(Node::new(Op::Poll, None, &[]).with_state(state));
+        self.count_for_tier_up()
+    }
+
+    /// Under `-Xcomp`, template code counts its calls and loop turns, and gives way to optimised code.
+    pub(super) fn count_for_tier_up(&mut self) -> Flow {
+        let Some(counter) = self.task.tier_up_counter else { return Ok(()) };
+        let (base, address) = (self.graph.null(), self.graph.long(counter as i64));
+        let (one, limit) = (self.graph.int(1), self.graph.int(TEMPLATE_EVENTS as i32));
+        let count = self.pure(Op::Load(Place::Raw(BasicType::Int), MemoryOrder::Plain), Kind::Int, &[base, address]);
+        let count = self.binary(BinaryOp::Add, count, one);
+        self.emit(Node::new(Op::Store(Place::Raw(BasicType::Int), MemoryOrder::Plain), None, &[base, address, count]));
+        self.guard((Test::BELOW, count, limit), Surprises::HOT, None).map(drop)
+    }
+
+    /// Ends the path with a jump to the bytecode at `target`.
+    pub(super) fn jump(&mut self, target: Bci) -> Ended {
+        let scope = self.scopes.last_mut().expect("the builder is in a method");
+        let step = scope.plan.step_after(scope.step, scope.plan.flow.block_at(target));
+        if step > scope.step {
+            scope.arrivals[step].push(std::mem::replace(&mut self.path, Path::new(Graph::ENTRY)));
+            return Ended;
+        }
+        let is_regular = !scope.plan.steps[step].irregular_entries.contains(&scope.step);
+        let Some((header, phis)) = scope.headers.get(&step).filter(|_| is_regular).cloned() else {
+            // A second way into a loop: the interpreter takes it, and enters compiled code again from inside.
+            let bci = std::mem::replace(&mut scope.bci, target);
+            self.path.checkpoint = None;
+            self.exit(Surprises::empty());
+            self.scope_mut().bci = bci;
+            return Ended;
+        };
+        for (slot, phi) in phis {
+            let input = self.path.slots[slot].filter(|&value| self.graph[value].kind == self.graph[phi].kind);
+            let input = input.map_or(phi, |value| self.refined(value));
+            self.graph.nodes[phi].inputs.push(input);
+        }
+        self.graph.add_edge(self.path.block, header);
+        self.end_block(Node::new(Op::Goto, None, &[]))
+    }
+
+    pub(super) fn sites(&self) -> &'static [Site] {
+        if self.task.tier == vm_core::thread::Tier::Optimizing {
+            self.method().profile().sites_at(self.scope().bci)
+        } else {
+            &[]
+        }
+    }
+
+    /// Whether a way out of the instruction may be left out, given its count and that of all ways.
+    fn is_never_taken(&self, count: u32, total: u32) -> bool {
+        count == 0 && total >= PRUNE_AFTER && self.may_bet(Surprises::BRANCH)
+    }
+
+    /// A loop's header knows how often it runs only once it meets a count.
+    fn correct_frequency(&mut self, total: u32) {
+        if total > 0 && self.scope().headers.values().any(|&(header, _)| header == self.path.block) {
+            self.graph.blocks[self.path.block].frequency = total as f32 * self.scope().frequency_per_count;
+        }
+    }
+
+    /// The frequency of a way out of the instruction. Counts are trusted inside loops, whose trips nothing else tells.
+    fn frequency_of(&self, count: u32, total: u32, ways: usize) -> f32 {
+        match total {
+            0 => self.frequency() / ways as f32,
+            _ if self.scope().headers.is_empty() => self.frequency() * (count as f32 + 0.1) / total as f32,
+            _ => (count as f32 + 0.1) * self.scope().frequency_per_count,
+        }
+    }
+
+    /// A conditional branch whose operands take `popped` slots.
+    pub(super) fn branch(&mut self, test: Test, left: Value, right: Value, popped: usize, target: Bci) -> Ended {
+        let (test, left, right) = self.graph.simplest_test(test, left, right);
+        let [not_taken, taken] =
+            self.sites().first().map_or([0, 0], |site| site.counts.each_ref().map(|count| count.get()));
+        let total = taken.saturating_add(not_taken);
+        self.correct_frequency(total);
+        let ways = [(test, target, taken), (test.negated(), self.scope().next, not_taken)];
+        if self.graph.decide(test, left, right).is_none()
+            && let Some(unused) = ways.iter().position(|&(_, _, count)| self.is_never_taken(count, total))
+        {
+            let (test, target, _) = ways[1 - unused];
+            let Ok(_) = self.guard((test, left, right), Surprises::BRANCH, self.implied_stamp(test, left, right))
+            else {
+                return Ended;
+            };
+            self.drop_slots(popped);
+            return self.jump(target);
+        }
+        let frequencies = ways.map(|(_, target, count)| match total {
+            0 if self.leaves_loop(target) => self.frequency() / UNPROFILED_TRIPS,
+            0 if ways.iter().any(|&(_, other, _)| self.leaves_loop(other)) => self.frequency(),
+            _ => self.frequency_of(count, total, 2),
+        });
+        self.drop_slots(popped);
+        let paths = self.fork(test, left, right, 0.5);
+        let is_real = paths.iter().all(Option::is_some);
+        for ((path, (test, target, _)), frequency) in paths.into_iter().zip(ways).zip(frequencies) {
+            self.follow(path, |builder| {
+                if is_real {
+                    builder.graph.blocks[builder.path.block].frequency = frequency;
+                    builder.hottest = builder.hottest.max(frequency);
+                    builder
+                        .implied_stamp(test, left, right)
+                        .inspect(|&(object, stamp)| _ = builder.refine(object, stamp));
+                }
+                Err(builder.jump(target))
+            });
+        }
+        Ended
+    }
+
+    /// Guesses, for code without a profile, that a loop's first branch forwards past its body is its exit.
+    fn leaves_loop(&self, target: Bci) -> bool {
+        let (flow, scope) = (&self.scope().plan.flow, self.scope());
+        let before_target = &flow.blocks[flow.block_at(target).saturating_sub(1)];
+        target > scope.next
+            && before_target.successors.iter().any(|&header| flow.blocks[header as usize].start <= scope.bci)
+    }
+
+    /// What it says about an object that a test holds.
+    fn implied_stamp(&self, test: Test, left: Value, right: Value) -> Option<(Value, Stamp)> {
+        let source = self.graph.source(left);
+        let object_of = |class: Value| {
+            Some(self.graph.source(class))
+                .filter(|node| node.op == Op::ClassOf)
+                .map(|node| self.refined(node.inputs[0]))
+        };
+        match (test, source.op) {
+            (Test::NOT_EQUAL, Op::IsSubtype) if self.graph.bits(right) == Some(0) => {
+                Some((object_of(source.inputs[0])?, Stamp::of(self.graph.known_class(source.inputs[1])?).non_null()))
+            }
+            (Test::EQUAL, Op::ClassOf) => Some((object_of(left)?, Stamp::exactly(self.graph.known_class(right)?))),
+            (Test::NOT_EQUAL, _) if source.kind == Some(Kind::Reference) && self.graph.bits(right) == Some(0) => {
+                Some((self.refined(left), Stamp::default().non_null()))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn switch(&mut self, switch: Switch) -> Ended {
+        let key = self.peek(1);
+        if let Some(known) = self.graph.integer(key) {
+            self.drop_slots(1);
+            return self.jump(
+                switch.cases().find(|&(case, _)| i64::from(case) == known).map_or(switch.default, |(_, target)| target),
+            );
+        }
+        let count_of = |case: usize| self.sites().get(case).map_or(0, |site| site.counts[0].get());
+        let mut ways = std::collections::BTreeMap::<Bci, u32>::new();
+        for (case, target) in switch.cases().map(|(_, target)| target).chain([switch.default]).enumerate() {
+            let count = ways.entry(target).or_default();
+            *count = count.saturating_add(count_of(case));
+        }
+        let total = ways.values().fold(0u32, |sum, &count| sum.saturating_add(count));
+        // Cases that never ran share one exit. Many would be found one by one, so after a first miss all are compiled.
+        let way_of = |target: Bci| Some(target).filter(|target| !self.is_never_taken(ways[target], total));
+        let default = way_of(switch.default);
+        let mut targets: Vec<Option<Bci>> =
+            ways.keys().map(|&target| way_of(target)).filter(|&way| way != default).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        let keys = switch
+            .cases()
+            .filter_map(|(case, target)| Some((case, targets.binary_search(&way_of(target)).ok()? as u32)))
+            .collect();
+        targets.push(default);
+        self.graph.switches.push(keys);
+        self.correct_frequency(total);
+        self.end_block(Node::new(Op::Switch(self.graph.switches.len() as u32 - 1), None, &[key]));
+        let frequency = |builder: &Self, way: Option<Bci>| {
+            way.map_or(0.0, |target| builder.frequency_of(ways[&target], total, targets.len()))
+        };
+        let paths: Vec<Path> = targets.iter().map(|&way| self.successor(frequency(self, way))).collect();
+        for (path, way) in paths.into_iter().zip(targets) {
+            self.path = path;
+            match way {
+                Some(target) => {
+                    self.drop_slots(1);
+                    self.jump(target)
+                }
+                None => self.exit(Surprises::BRANCH),
+            };
+        }
+        Ended
+    }
+
+    pub(super) fn lock_receiver(&mut self) {
+        let method = self.method();
+        if method.flags().is_synchronized() {
+            let receiver = if method.is_static() { None } else { self.path.slots[0] };
+            let object = receiver.unwrap_or_else(|| self.graph.object(method.class().mirror().raw()));
+            self.path.slots[frame_layout::lock_slot(method)] = Some(object);
+            let state = self.new_state(false);
+            self.effect(Node::new(Op::Lock, None, &[object]).with_state(state));
+        }
+    }
+
+    pub(super) fn unlock_receiver(&mut self) {
+        if self.method().flags().is_synchronized() {
+            let object = self.path.slots[frame_layout::lock_slot(self.method())].expect("the lock slot is always live");
+            self.effect(Node::new(Op::Unlock(self.reason(Surprises::empty())), None, &[object]));
+        }
+    }
+
+    pub(super) fn leave(&mut self, kind: Option<Kind>) -> Ended {
+        let method = self.method();
+        let result = kind.map(|kind| match (self.peek(kind.slots()), kind) {
+            (value, Kind::Int) => self.pure(Op::Convert(method.result_type), kind, &[value]),
+            (value, _) => value,
+        });
+        self.unlock_receiver();
+        if method.is_constructor()
+            && method.class().fields.iter().any(|field| !field.is_static() && field.flags.is_final())
+        {
+            self.emit(Node::new(Op::Fence(Fence::Publish), None, &[]));
+        }
+        if self.scopes.len() == 1 {
+            return self.end_block(Node::new(Op::Return, None, result.as_slice()));
+        }
+        let path = Path { slots: vec![result], ..self.take_path() };
+        self.scope_mut().returns.push(path);
+        Ended
+    }
+
+    /// Has the runtime carry out the current instruction. Compiled code does so for what is not resolved yet.
+    pub(super) fn delegate(&mut self, instruction: Instruction) -> Flow {
+        let (popped, kind) = instruction.stack_effect(self.method().class().pool());
+        let operands = self.operands(popped);
+        self.drop_slots(popped);
+        let state = self.new_state(true);
+        let result = self.call_runtime(Helper::Execute, kind, &operands, state)?;
+        self.replace_operands(0, kind.map(|_| result));
+        Ok(())
+    }
+
+    /// The current instruction is not resolved, or its class not initialised. If there is a profile, it never ran.
+    pub(super) fn unresolved(&mut self, instruction: Instruction) -> Flow {
+        if self.task.exits_when_unresolved && self.is_unsurprised(Surprises::UNRESOLVED) {
+            return Err(self.exit(Surprises::UNRESOLVED));
+        }
+        self.delegate(instruction)
+    }
+}

@@ -1,0 +1,65 @@
+//! The compiler as the rest of the VM sees it.
+
+use crate::code::{REGISTRY, Registry};
+use crate::runtime::{self, frames};
+use crate::{arch, policy, queue};
+use std::ops::ControlFlow;
+use std::time::Duration;
+use vm_classfile::Bci;
+use vm_core::class::Assumption;
+use vm_core::engines::{Compiler, LoopExit, OsrEntry, RootVisitor};
+use vm_core::thread::{Frame, Slots, World};
+use vm_core::{JResult, MethodRef, Thread};
+
+pub struct TieredCompiler;
+
+pub static COMPILER: TieredCompiler = TieredCompiler;
+
+impl Compiler for TieredCompiler {
+    fn interpreter_entry(&self) -> usize {
+        arch::interpreter_entry as *const () as usize
+    }
+
+    fn call(&self, thread: &Thread, method: MethodRef, arguments: Slots) -> JResult<u64> {
+        runtime::call_compiled(thread, method, arguments)
+    }
+
+    fn method_is_hot(&self, thread: &Thread, method: MethodRef) {
+        policy::method_is_hot(thread, method);
+    }
+
+    fn loop_is_hot(&self, thread: &Thread, method: MethodRef, bci: Bci) -> Option<OsrEntry> {
+        policy::loop_is_hot(thread, method, bci)
+    }
+
+    fn enter_loop(&self, thread: &Thread, entry: OsrEntry, frame: Slots) -> JResult<LoopExit> {
+        runtime::enter_loop(thread, entry, frame)
+    }
+
+    fn frames(&self, thread: &Thread, exit: usize, visit: &mut dyn FnMut(Frame) -> ControlFlow<()>) -> ControlFlow<()> {
+        frames::walk(thread, exit).try_for_each(|frame| frame.java_frames().try_for_each(&mut *visit))
+    }
+
+    fn visit_roots(&self, thread: &Thread, exit: usize, visitor: &mut dyn RootVisitor) {
+        let mut previous = std::ptr::null();
+        for frame in frames::walk(thread, exit) {
+            frame.visit_references(visitor);
+            if !std::ptr::eq(std::mem::replace(&mut previous, frame.code), frame.code) {
+                frame.code.classes.iter().for_each(|class| visitor.class(class));
+            }
+        }
+    }
+
+    fn invalidate(&self, thread: &Thread, broken: &[Assumption]) {
+        Registry::invalidate(thread, broken);
+    }
+
+    fn forget_unloading_classes(&self, world: &World) {
+        queue::forget_unloading_methods();
+        REGISTRY.lock().retire(world, "class unloaded", |code| code.classes.iter().any(|class| class.is_unloading()));
+    }
+
+    fn compile_time(&self) -> Duration {
+        queue::compile_time()
+    }
+}

@@ -1,0 +1,54 @@
+//! `-XX:+PrintCompilation` in HotSpot's columns, and the map that names compiled code for Linux `perf`.
+
+use crate::compile::Identity;
+use parking_lot::Mutex;
+use std::fs::File;
+use std::io::Write;
+use std::ops::Range;
+use std::sync::LazyLock;
+use vm_core::thread::Tier;
+use vm_core::{log_line, vm};
+
+/// Prints a compilation's line, with `note` after it.
+pub fn compilation(identity: &Identity, note: &str) {
+    let options = &vm().options;
+    if !options.print_compilation {
+        return;
+    }
+    let Identity { id, method, osr_bci, tier } = *identity;
+    let code = method.code().expect("a compiled method has code");
+    let flag = |is_set: bool, letter: char| if is_set { letter } else { ' ' };
+    let flags = [
+        flag(osr_bci.is_some(), '%'),
+        flag(method.flags().is_synchronized(), 's'),
+        flag(code.handlers().next().is_some(), '!'),
+        flag(crate::policy::waits_for_compiler(), 'b'),
+        ' ',
+    ];
+    let level = if tier == Tier::Optimizing { 4 } else { options.top_level.min(3) };
+    let entry = osr_bci.map_or_else(String::new, |bci| format!(" @ {}", bci.0));
+    let (millis, flags, gap) =
+        (vm().started.elapsed().as_millis(), String::from_iter(flags), if note.is_empty() { "" } else { "   " });
+    log_line(format_args!(
+        "{millis:7} {id:4} {flags} {level}       {method}{entry} ({} bytes){gap}{note}",
+        code.bytes.len()
+    ));
+}
+
+pub fn name_for_perf(identity: &Identity, addresses: Range<usize>) {
+    static MAP: LazyLock<Option<Mutex<File>>> = LazyLock::new(|| {
+        let path = format!("/tmp/perf-{}.map", std::process::id());
+        // Anyone can put a link there, so never write through what exists.
+        let _ = std::fs::remove_file(&path);
+        File::create_new(path).ok().map(Mutex::new)
+    });
+    if vm().options.perf_map
+        && let Some(map) = &*MAP
+    {
+        let name =
+            format!("{}{} #{}", identity.method, if identity.osr_bci.is_some() { " (OSR)" } else { "" }, identity.id);
+        let _ = map
+            .lock()
+            .write_all(format!("{:x} {:x} {}\n", addresses.start, addresses.len(), name.escape_debug()).as_bytes());
+    }
+}

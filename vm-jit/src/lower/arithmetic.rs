@@ -1,0 +1,155 @@
+//! Arithmetic.
+
+use super::{Lowering, type_of};
+use crate::ir::{MathOp, Node, Op};
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use vm_classfile::{BasicType, BinaryOp, Kind};
+use vm_core::arithmetic;
+
+extern "C" fn remainder<const IS_DOUBLE: bool>(dividend: u64, divisor: u64) -> u64 {
+    arithmetic::binary(if IS_DOUBLE { Kind::Double } else { Kind::Float }, BinaryOp::Rem, dividend, divisor)
+        .unwrap_or(0)
+}
+
+impl Lowering<'_> {
+    pub(super) fn arithmetic(&mut self, node: &Node) -> clif::Value {
+        let kind = node.kind.expect("arithmetic has a result");
+        let is_float = type_of(kind).is_float();
+        if let Op::Select(test) = node.op {
+            let (if_true, if_false) = (self.get(node.inputs[2]), self.get(node.inputs[3]));
+            let holds = self.condition(test, node.inputs[0], node.inputs[1]);
+            return self.builder.ins().select(holds, if_true, if_false);
+        }
+        if node.op == Op::Binary(BinaryOp::Rem) && is_float {
+            let function = if kind == Kind::Double { remainder::<true> } else { remainder::<false> };
+            return self.call_function(function as usize, node).expect("it has a result");
+        }
+        let inputs: smallvec::SmallVec<[_; 3]> = node.inputs.iter().map(|&input| self.get(input)).collect();
+        match node.op {
+            Op::Binary(BinaryOp::Div) if !is_float && matches!(self.graph.bounds(node.inputs[1]), (..0, -1..)) => {
+                self.divide_by_any(inputs[0], inputs[1])
+            }
+            Op::Binary(op) if is_float => self.float_binary(op, inputs[0], inputs[1]),
+            Op::Binary(op) => self.integer_binary(op, inputs[0], inputs[1]),
+            Op::Negate if is_float => self.builder.ins().fneg(inputs[0]),
+            Op::Negate => self.builder.ins().ineg(inputs[0]),
+            Op::Convert(to) => self.convert(inputs[0], to),
+            Op::Compare(unordered) => self.compare(inputs[0], inputs[1], unordered),
+            Op::Math(op) => self.math(op, type_of(kind), &inputs),
+            _ => unreachable!("not arithmetic"),
+        }
+    }
+
+    fn integer_binary(&mut self, op: BinaryOp, left: clif::Value, right: clif::Value) -> clif::Value {
+        let ins = self.builder.ins();
+        match op {
+            BinaryOp::Add => ins.iadd(left, right),
+            BinaryOp::Sub => ins.isub(left, right),
+            BinaryOp::Mul => ins.imul(left, right),
+            BinaryOp::Div => ins.sdiv(left, right),
+            BinaryOp::Rem => ins.srem(left, right),
+            BinaryOp::And => ins.band(left, right),
+            BinaryOp::Or => ins.bor(left, right),
+            BinaryOp::Xor => ins.bxor(left, right),
+            BinaryOp::Shl => ins.ishl(left, right),
+            BinaryOp::Shr => ins.sshr(left, right),
+            BinaryOp::Ushr => ins.ushr(left, right),
+        }
+    }
+
+    /// Cranelift's division traps on the least number over -1, where Java's wraps.
+    fn divide_by_any(&mut self, dividend: clif::Value, divisor: clif::Value) -> clif::Value {
+        let (negate, join) = (self.cold_block(), self.join_block([self.builder.func.dfg.value_type(dividend)]));
+        let is_minus_one = self.builder.ins().icmp_imm_s(IntCC::Equal, divisor, -1);
+        self.branch_away(is_minus_one, true, negate);
+        let quotient = self.builder.ins().sdiv(dividend, divisor);
+        self.jump(join, &[quotient]);
+        self.builder.switch_to_block(negate);
+        let negated = self.builder.ins().ineg(dividend);
+        self.jump(join, &[negated]);
+        self.resume_at(join)
+    }
+
+    fn float_binary(&mut self, op: BinaryOp, left: clif::Value, right: clif::Value) -> clif::Value {
+        let ins = self.builder.ins();
+        match op {
+            BinaryOp::Add => ins.fadd(left, right),
+            BinaryOp::Sub => ins.fsub(left, right),
+            BinaryOp::Mul => ins.fmul(left, right),
+            _ => ins.fdiv(left, right),
+        }
+    }
+
+    fn convert(&mut self, value: clif::Value, to: BasicType) -> clif::Value {
+        let (from, wanted) = (self.builder.func.dfg.value_type(value), to.kind().map_or(types::I32, type_of));
+        match to {
+            BasicType::Boolean => self.builder.ins().band_imm_u(value, 1),
+            BasicType::Byte | BasicType::Char | BasicType::Short => {
+                let narrow = self.builder.ins().ireduce(super::memory::stored_type(to), value);
+                self.extend(narrow, to)
+            }
+            _ if from == wanted => value,
+            BasicType::Int | BasicType::Long if from.is_float() => self.builder.ins().fcvt_to_sint_sat(wanted, value),
+            BasicType::Int => self.builder.ins().ireduce(wanted, value),
+            BasicType::Long => self.builder.ins().sextend(wanted, value),
+            _ if from.is_int() => self.builder.ins().fcvt_from_sint(wanted, value),
+            BasicType::Float => self.builder.ins().fdemote(wanted, value),
+            _ => self.builder.ins().fpromote(wanted, value),
+        }
+    }
+
+    /// A byte, char or short as an int.
+    pub(super) fn extend(&mut self, narrow: clif::Value, stored: BasicType) -> clif::Value {
+        match stored {
+            BasicType::Char | BasicType::Boolean => self.builder.ins().uextend(types::I32, narrow),
+            _ => self.builder.ins().sextend(types::I32, narrow),
+        }
+    }
+
+    fn compare(&mut self, left: clif::Value, right: clif::Value, unordered: i32) -> clif::Value {
+        let flags = match (self.builder.func.dfg.value_type(left).is_float(), unordered) {
+            (false, _) => {
+                [IntCC::SignedGreaterThan, IntCC::SignedLessThan].map(|test| self.builder.ins().icmp(test, left, right))
+            }
+            (true, 1) => [FloatCC::UnorderedOrGreaterThan, FloatCC::LessThan]
+                .map(|test| self.builder.ins().fcmp(test, left, right)),
+            (true, _) => [FloatCC::GreaterThan, FloatCC::UnorderedOrLessThan]
+                .map(|test| self.builder.ins().fcmp(test, left, right)),
+        };
+        let [greater, less] = flags.map(|flag| self.builder.ins().uextend(types::I32, flag));
+        self.builder.ins().isub(greater, less)
+    }
+
+    fn math(&mut self, op: MathOp, wanted: clif::Type, inputs: &[clif::Value]) -> clif::Value {
+        let (first, is_float) = (inputs[0], wanted.is_float());
+        let ins = self.builder.ins();
+        let result = match op {
+            MathOp::Min if is_float => ins.fmin(first, inputs[1]),
+            MathOp::Max if is_float => ins.fmax(first, inputs[1]),
+            MathOp::Abs if is_float => ins.fabs(first),
+            MathOp::Min => ins.smin(first, inputs[1]),
+            MathOp::Max => ins.smax(first, inputs[1]),
+            MathOp::Abs => ins.iabs(first),
+            MathOp::Sqrt => ins.sqrt(first),
+            MathOp::Floor => ins.floor(first),
+            MathOp::Ceil => ins.ceil(first),
+            MathOp::Rint => ins.nearest(first),
+            MathOp::FusedMultiplyAdd => ins.fma(first, inputs[1], inputs[2]),
+            MathOp::MultiplyHigh => ins.smulhi(first, inputs[1]),
+            MathOp::UnsignedMultiplyHigh => ins.umulhi(first, inputs[1]),
+            MathOp::BitCount => ins.popcnt(first),
+            MathOp::LeadingZeros => ins.clz(first),
+            MathOp::TrailingZeros => ins.ctz(first),
+            MathOp::ReverseBytes => ins.bswap(first),
+            MathOp::RotateLeft => ins.rotl(first, inputs[1]),
+            MathOp::RotateRight => ins.rotr(first, inputs[1]),
+            MathOp::Reinterpret => return self.reinterpret(first, wanted),
+        };
+        if self.builder.func.dfg.value_type(result) == wanted {
+            result
+        } else {
+            self.builder.ins().ireduce(wanted, result)
+        }
+    }
+}

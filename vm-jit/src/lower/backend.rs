@@ -1,0 +1,247 @@
+//! Runs Cranelift, places the result in the code cache, and gathers what the runtime needs to know about it.
+
+use super::Lowering;
+use super::calls::{JAVA_CONVENTION, carrier};
+use super::liveness::Liveness;
+use crate::arch::{self, REGISTER_ARGUMENTS};
+use crate::code::cache::CodeCache;
+use crate::code::{Code, Constants, HomeSlot, Location, Site};
+use crate::compile::{Bailout, Identity, Task, is_printed};
+use crate::ir::{Cfg, Graph, Op, Reason, Value};
+use crate::tuning::MAX_NATIVE_FRAME;
+use cranelift_codegen::entity::{EntitySet, SecondaryMap};
+use cranelift_codegen::ir::{AbiParam, Signature, StackSlot, StackSlotData, StackSlotKind, types};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_codegen::{CompiledCode, Context};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{BranchProtection, JITBuilder, JITMemoryKind, JITMemoryProvider, JITModule};
+use cranelift_module::{Module, ModuleError, ModuleResult};
+use rustc_hash::FxHashMap;
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use vm_core::heap::Root;
+use vm_core::{ClassRef, Thread, log_line, vm};
+
+/// One compiler thread's Cranelift, whose buffers are reused.
+pub struct Backend {
+    thorough: OwnedTargetIsa,
+    quick: OwnedTargetIsa,
+    context: Context,
+    builder_context: FunctionBuilderContext,
+}
+
+/// What lowering found out.
+struct Lowered {
+    home_area: StackSlot,
+    homes: SecondaryMap<Value, Option<HomeSlot>>,
+    sites: Vec<Site>,
+    reasons: Vec<Reason>,
+}
+
+fn isa(settings: &[(&str, &str)]) -> Option<OwnedTargetIsa> {
+    let verifies = if vm().options.verify_ir { "true" } else { "false" };
+    let common = [
+        ("enable_pinned_reg", "true"),
+        ("preserve_frame_pointers", "true"),
+        ("unwind_info", "false"),
+        ("enable_verifier", verifies),
+    ];
+    let mut flags = settings::builder();
+    common.iter().chain(settings).try_for_each(|(name, value)| flags.set(name, value)).ok()?;
+    cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
+}
+
+/// Gives `cranelift-jit` its memory from the code cache.
+struct CacheMemory;
+
+impl JITMemoryProvider for CacheMemory {
+    fn allocate(&mut self, size: usize, _align: u64, _kind: JITMemoryKind) -> io::Result<*mut u8> {
+        let address = CodeCache::get().and_then(|cache| cache.allocate(size));
+        address.map(|address| address as *mut u8).ok_or_else(|| io::ErrorKind::OutOfMemory.into())
+    }
+
+    unsafe fn free_memory(&mut self) {}
+
+    fn finalize(&mut self, _: BranchProtection) -> ModuleResult<()> {
+        Ok(())
+    }
+}
+
+fn has_own_loader(class: ClassRef) -> bool {
+    !class.is_privileged() && !class.loader.is_application()
+}
+
+fn is_unloadable(class: ClassRef) -> bool {
+    !std::ptr::eq(class.group, class.loader.group) || has_own_loader(class)
+}
+
+/// Roots the object constants in the class group that is likeliest to go first, so that they keep no loader alive.
+fn root_constants(task: &Task, graph: &Graph, unloadable: &[ClassRef]) -> Constants {
+    let own = task.method.class();
+    let owner = [own].iter().chain(unloadable).copied().find(|&class| has_own_loader(class)).unwrap_or(own).group;
+    Constants { owner, roots: graph.objects.iter().map(|(object, _)| owner.keep(object.handle().raw())).collect() }
+}
+
+fn signature(task: &Task) -> Signature {
+    let mut signature = Signature::new(JAVA_CONVENTION);
+    let arguments = match task.osr_bci {
+        Some(_) => vec![types::I64],
+        None => task.method.argument_kinds().iter().take(REGISTER_ARGUMENTS).map(|&kind| carrier(kind)).collect(),
+    };
+    signature.params.extend([types::I32].into_iter().chain(arguments).map(AbiParam::new));
+    signature.returns.extend(task.method.result_type.kind().map(|kind| AbiParam::new(carrier(kind))));
+    signature
+}
+
+impl Backend {
+    pub fn for_this_machine() -> Option<Backend> {
+        Some(Backend {
+            thorough: isa(&[("opt_level", "speed")])?,
+            quick: isa(&[("opt_level", "none"), ("regalloc_algorithm", "single_pass")])?,
+            context: Context::new(),
+            builder_context: FunctionBuilderContext::new(),
+        })
+    }
+
+    pub fn compile(
+        &mut self,
+        thread: &Thread,
+        task: &Task,
+        identity: Identity,
+        mut graph: Graph,
+    ) -> Result<Code, Bailout> {
+        let classes: Box<[ClassRef]> = graph.classes.iter().copied().filter(|&class| is_unloadable(class)).collect();
+        let constants = root_constants(task, &graph, &classes);
+        // Nothing from here on touches the heap.
+        let (mut lowered, addresses) = thread.blocking(|| {
+            let lowered = self.lower(task, &graph, &constants.roots)?;
+            Ok((lowered, self.emit(task)?))
+        })?;
+        let compiled = self.context.compiled_code().expect("it was just compiled");
+        let layout = compiled.buffer.frame_layout().expect("Cranelift reports the frame");
+        if layout.frame_to_fp_offset > MAX_NATIVE_FRAME {
+            CodeCache::get().inspect(|cache| cache.free(addresses));
+            return Err(Bailout::TooLarge);
+        }
+        place_sites(compiled, &mut lowered.sites);
+        let values = describe_values(&mut graph, &lowered, &constants.roots);
+        Ok(Code {
+            identity,
+            addresses,
+            node_count: graph.size() as u32,
+            homes_offset: (layout.frame_to_fp_offset - layout.stackslots[lowered.home_area].offset) as usize,
+            sites: lowered.sites.into(),
+            values,
+            reasons: lowered.reasons.into(),
+            assumptions: graph.assumptions.into_iter().collect(),
+            frames: graph.frames,
+            states: graph.states,
+            classes,
+            _constants: constants,
+            is_entrant: AtomicBool::new(true),
+            stale_runs: AtomicU32::new(0),
+        })
+    }
+
+    fn lower(&mut self, task: &Task, graph: &Graph, roots: &[Root]) -> Result<Lowered, Bailout> {
+        self.context.clear();
+        self.context.func.signature = signature(task);
+        let cfg = Cfg::new(graph);
+        let mut builder = FunctionBuilder::new(&mut self.context.func, &mut self.builder_context);
+        let entry = builder.create_block();
+        builder.append_block_params_for_function_params(entry);
+        builder.switch_to_block(entry);
+        let mut lowering = Lowering {
+            graph,
+            cfg: &cfg,
+            liveness: &Liveness::new(graph, &cfg),
+            roots,
+            parameters: builder.block_params(entry).to_vec(),
+            home_area: builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3)),
+            builder,
+            signatures: FxHashMap::default(),
+            block: Graph::ENTRY,
+            locations: Default::default(),
+            entries: SecondaryMap::new(),
+            homes: SecondaryMap::new(),
+            scratch: Vec::new(),
+            slot_count: 0,
+            sites: Vec::new(),
+            reasons: Vec::new(),
+            exits: FxHashMap::default(),
+        };
+        lowering.lower_blocks();
+        let Lowering { mut builder, home_area, homes, sites, reasons, slot_count, .. } = lowering;
+        let size = (slot_count * size_of::<u64>()) as u32;
+        builder.func.sized_stack_slots[home_area].size = size;
+        builder.seal_all_blocks();
+        builder.finalize(self.quick.frontend_config());
+        if size > MAX_NATIVE_FRAME { Err(Bailout::TooLarge) } else { Ok(Lowered { home_area, homes, sites, reasons }) }
+    }
+
+    /// Compiles the function and links it, through a module that serves only this once.
+    fn emit(&mut self, task: &Task) -> Result<Range<usize>, Bailout> {
+        let isa = if task.is_first_call { &self.quick } else { &self.thorough };
+        let mut builder = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
+        builder.memory_provider(Box::new(CacheMemory));
+        let mut module = JITModule::new(builder);
+        self.context.set_disasm(is_printed(task));
+        let defined = module.declare_anonymous_function(&self.context.func.signature).and_then(|function| {
+            module.define_function(function, &mut self.context)?;
+            module.finalize_definitions().map(|()| function)
+        });
+        let function = defined.map_err(|error| match error {
+            ModuleError::Allocation { .. } => Bailout::CodeCacheFull,
+            _ if vm().options.verify_ir => panic!("{}: {error:?}\n{}", task.method, self.context.func),
+            _ => Bailout::Backend(error.to_string()),
+        })?;
+        let (start, compiled) =
+            (module.get_finalized_function(function) as usize, self.context.compiled_code().expect("it compiled"));
+        compiled.vcode.iter().for_each(|listing| log_line(format_args!("{} as machine code:\n{listing}", task.method)));
+        let addresses = start..start + compiled.code_buffer().len();
+        arch::flush_instruction_cache(addresses.clone());
+        Ok(addresses)
+    }
+}
+
+/// Finds each site's call by its source location. Cranelift may have removed some.
+fn place_sites(compiled: &CompiledCode, sites: &mut Vec<Site>) {
+    let ranges = compiled.buffer.get_srclocs_sorted();
+    for call in compiled.buffer.call_sites() {
+        let range = ranges.get(ranges.partition_point(|range| range.end < call.ret_addr));
+        if let Some(range) = range.filter(|range| range.start < call.ret_addr && !range.loc.is_default()) {
+            sites[range.loc.bits() as usize].return_offset = call.ret_addr;
+        }
+    }
+    sites.retain(|site| site.return_offset != 0);
+    sites.sort_unstable_by_key(|site| site.return_offset);
+}
+
+/// The kind and lasting location of each value that a site needs. It also empties the frames that none needs.
+fn describe_values(
+    graph: &mut Graph,
+    lowered: &Lowered,
+    roots: &[Root],
+) -> FxHashMap<Value, (vm_classfile::Kind, Option<Location>)> {
+    let (mut values, mut is_needed) = (FxHashMap::default(), EntitySet::new());
+    for site in &lowered.sites {
+        for value in graph.state_values(site.state) {
+            let location = match graph[value].op {
+                Op::Constant(bits) => Some(Location::Constant(bits)),
+                Op::Object(index) => Some(Location::Root(roots[index as usize])),
+                _ => lowered.homes[value].map(Location::Slot),
+            };
+            values.insert(value, (graph.kind(value), location));
+        }
+        let chain = std::iter::successors(Some(graph.states[site.state].frame), |&frame| graph.frames[frame].caller);
+        chain.for_each(|frame| _ = is_needed.insert(frame));
+    }
+    graph
+        .frames
+        .iter_mut()
+        .filter(|(id, _)| !is_needed.contains(*id))
+        .for_each(|(_, frame)| frame.slots = Box::default());
+    values
+}

@@ -1,0 +1,164 @@
+//! Loads, stores, atomics and the write barrier.
+
+use super::{Lowering, type_of};
+use crate::arch;
+use crate::ir::{Fence, Node, Op, Place, Value};
+use cranelift_codegen::ir::{self as clif, AtomicRmwOp, InstBuilder, MemFlagsData, types};
+use vm_classfile::{BasicType, Kind};
+use vm_core::heap::cards::{CARD_SHIFT, DIRTY};
+use vm_core::intrinsics::{Access, MemoryOrder};
+use vm_core::memory::CARD_TABLE;
+use vm_core::object::layout::*;
+
+/// `Unsafe` allows unaligned addresses, so nothing is promised about those.
+pub const ANY_ALIGNMENT: MemFlagsData = MemFlagsData::new().with_notrap();
+
+pub fn stored_type(stored: BasicType) -> clif::Type {
+    match stored {
+        BasicType::Float => types::F32,
+        BasicType::Double => types::F64,
+        _ => [types::I8, types::I16, types::I32, types::I64][size_shift(stored) as usize],
+    }
+}
+
+impl Lowering<'_> {
+    /// What never changes, or only the thread itself changes.
+    pub(super) fn read_fixed(&mut self, node: &Node) -> clif::Value {
+        if let Op::ThreadReference(offset) = node.op {
+            let thread = self.thread();
+            return self.load(types::I64, thread, offset as usize);
+        }
+        let mut base = self.get(node.inputs[0]);
+        if self.graph.kind(node.inputs[0]) == Kind::Int {
+            base = self.address_in(node.inputs[0], base);
+        }
+        match node.op {
+            Op::Metadata(offset, BasicType::Reference) => self.load(types::I64, base, offset as usize),
+            Op::Metadata(offset, stored) => {
+                let raw = self.load(stored_type(stored), base, offset as usize);
+                self.decode(raw, stored)
+            }
+            _ => self.load(types::I32, base, if node.op == Op::ClassOf { CLASS_OFFSET } else { LENGTH_OFFSET }),
+        }
+    }
+
+    /// A register and a displacement.
+    pub(super) fn address_of(&mut self, place: Place, inputs: &[Value]) -> (clif::Value, i32) {
+        let base = self.get(inputs[0]);
+        let (index, shift, displacement) = match place {
+            Place::Field(field) => return (base, field.offset.bytes() as i32),
+            Place::Element(element) => (inputs[1], size_shift(element), ELEMENTS_OFFSET as i64),
+            Place::Raw(_) => (inputs[1], 0, 0),
+        };
+        let known = self.graph.integer(index).and_then(|index| i32::try_from((index << shift) + displacement).ok());
+        known.map(|displacement| (base, displacement)).unwrap_or_else(|| {
+            let mut offset = self.get(index);
+            if self.graph.kind(index) == Kind::Int {
+                offset = self.widen(offset);
+            }
+            if shift > 0 {
+                offset = self.builder.ins().ishl_imm_u(offset, i64::from(shift));
+            }
+            (self.builder.ins().iadd(base, offset), displacement as i32)
+        })
+    }
+
+    fn whole_address(&mut self, (base, displacement): (clif::Value, i32)) -> clif::Value {
+        self.builder.ins().iadd_imm_s(base, i64::from(displacement))
+    }
+
+    /// From what memory holds to what a register does.
+    fn decode(&mut self, raw: clif::Value, stored: BasicType) -> clif::Value {
+        match stored {
+            BasicType::Reference => {
+                let wide = self.widen(raw);
+                self.builder.ins().ishl_imm_u(wide, i64::from(REFERENCE_SHIFT))
+            }
+            BasicType::Boolean | BasicType::Byte | BasicType::Char | BasicType::Short => self.extend(raw, stored),
+            _ => self.reinterpret(raw, stored.kind().map_or(types::I32, type_of)),
+        }
+    }
+
+    fn encode(&mut self, value: Value, stored: BasicType) -> clif::Value {
+        let mut register = self.get(value);
+        if stored == BasicType::Reference {
+            register = self.builder.ins().ushr_imm_u(register, i64::from(REFERENCE_SHIFT));
+        }
+        let wanted = stored_type(stored);
+        if self.builder.func.dfg.value_type(register) == wanted {
+            register
+        } else {
+            self.builder.ins().ireduce(wanted, register)
+        }
+    }
+
+    pub(super) fn load_place(&mut self, node: &Node, place: Place, order: MemoryOrder) -> clif::Value {
+        let (stored, address) = (place.basic_type(), self.address_of(place, &node.inputs));
+        let raw = if order == MemoryOrder::Plain {
+            self.builder.ins().load(stored_type(stored), ANY_ALIGNMENT, address.0, address.1)
+        } else {
+            let address = self.whole_address(address);
+            self.builder.ins().atomic_load(stored_type(stored).as_int(), MemFlagsData::trusted(), address)
+        };
+        self.decode(raw, stored)
+    }
+
+    pub(super) fn store_place(&mut self, node: &Node, place: Place, order: MemoryOrder) {
+        let (stored, value) = (place.basic_type(), node.inputs[place.input_count()]);
+        let (address, raw) = (self.address_of(place, &node.inputs), self.encode(value, stored));
+        if order == MemoryOrder::Volatile {
+            // An exchange is the cheapest store that is also a full fence.
+            let (address, raw) = (self.whole_address(address), self.reinterpret(raw, stored_type(stored).as_int()));
+            self.builder.ins().atomic_rmw(
+                stored_type(stored).as_int(),
+                MemFlagsData::trusted(),
+                AtomicRmwOp::Xchg,
+                address,
+                raw,
+            );
+        } else {
+            if order == MemoryOrder::Ordered {
+                arch::emit_acquire_release_fence(&mut self.builder);
+            }
+            self.builder.ins().store(ANY_ALIGNMENT, raw, address.0, address.1);
+        }
+        if stored == BasicType::Reference
+            && self.graph.bits(value).is_none()
+            && !self.locations.fresh.contains(&node.inputs[0])
+        {
+            // The collector scans all fields of an instance on a dirty card, so that of its start will do.
+            let marked = if matches!(place, Place::Field(_)) { address.0 } else { self.whole_address(address) };
+            self.mark_card(marked);
+        }
+    }
+
+    fn mark_card(&mut self, address: clif::Value) {
+        let (card, dirty) =
+            (self.builder.ins().ushr_imm_u(address, i64::from(CARD_SHIFT)), self.constant(types::I8, DIRTY.into()));
+        self.store(dirty, card, CARD_TABLE);
+    }
+
+    pub(super) fn atomic(&mut self, node: &Node, access: Access, stored: BasicType) -> clif::Value {
+        let address = self.address_of(Place::Raw(stored), &node.inputs);
+        let (address, operand) = (self.whole_address(address), self.encode(node.inputs[2], stored));
+        let found = if access == Access::CompareAndExchange {
+            let new = self.encode(node.inputs[3], stored);
+            self.builder.ins().atomic_cas(MemFlagsData::trusted(), address, operand, new)
+        } else {
+            let op = if access == Access::GetAndAdd { AtomicRmwOp::Add } else { AtomicRmwOp::Xchg };
+            self.builder.ins().atomic_rmw(stored_type(stored), MemFlagsData::trusted(), op, address, operand)
+        };
+        if stored == BasicType::Reference {
+            self.mark_card(address);
+        }
+        self.decode(found, stored)
+    }
+
+    pub(super) fn fence(&mut self, fence: Fence) {
+        match fence {
+            Fence::Publish => arch::emit_publishing_fence(&mut self.builder),
+            Fence::AcquireRelease => arch::emit_acquire_release_fence(&mut self.builder),
+            Fence::Full => _ = self.builder.ins().fence(),
+        }
+    }
+}

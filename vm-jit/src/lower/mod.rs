@@ -1,0 +1,178 @@
+//! Lowers the IR to Cranelift's, one template for each operation.
+//!
+//! Cranelift allocates registers but cannot say where a value is at a call. So whatever lives across a call is kept
+//! in a *home slot* of our own, and loaded again when it is next needed; see [`locations`].
+
+mod arithmetic;
+mod backend;
+mod calls;
+mod control;
+mod liveness;
+mod locations;
+mod memory;
+mod objects;
+mod sites;
+
+pub use backend::Backend;
+
+use crate::code::{HomeSlot, Site};
+use crate::ir::{BlockId, Cfg, Graph, Op, Reason, StateId, Value};
+use cranelift_codegen::entity::SecondaryMap;
+use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use cranelift_frontend::FunctionBuilder;
+use liveness::Liveness;
+use locations::Locations;
+use rustc_hash::FxHashMap;
+use vm_classfile::Kind;
+use vm_core::heap::Root;
+
+struct Lowering<'a> {
+    graph: &'a Graph,
+    cfg: &'a Cfg,
+    liveness: &'a Liveness,
+    roots: &'a [Root],
+    builder: FunctionBuilder<'a>,
+    parameters: Vec<clif::Value>,
+    signatures: FxHashMap<clif::Signature, clif::SigRef>,
+
+    block: BlockId,
+    locations: Locations,
+    /// Each block that something jumps to, and where it expects its values.
+    entries: SecondaryMap<BlockId, Option<(clif::Block, Locations)>>,
+
+    home_area: clif::StackSlot,
+    homes: SecondaryMap<Value, Option<HomeSlot>>,
+    /// Slots that any site may use for the values that have no home.
+    scratch: Vec<HomeSlot>,
+    slot_count: usize,
+
+    sites: Vec<Site>,
+    reasons: Vec<Reason>,
+    /// Guards with one state and the same values in registers share an exit.
+    exits: FxHashMap<(StateId, Vec<(Value, clif::Value)>), clif::Block>,
+}
+
+fn type_of(kind: Kind) -> clif::Type {
+    match kind {
+        Kind::Int => types::I32,
+        Kind::Long | Kind::Reference => types::I64,
+        Kind::Float => types::F32,
+        Kind::Double => types::F64,
+    }
+}
+
+impl Lowering<'_> {
+    fn lower_blocks(&mut self) {
+        for &block in &self.cfg.order {
+            self.start_block(block);
+            let mut dying = self.liveness.dying_in(self.graph, block);
+            for (position, &node) in self.graph[block].nodes.iter().enumerate() {
+                let ends: Vec<Value> = std::iter::from_fn(|| dying.pop_if(|&mut (at, _)| at == position))
+                    .map(|(_, value)| value)
+                    .collect();
+                if let Some(result) = self.lower(node, &ends) {
+                    self.locations.define(node, result);
+                }
+                ends.iter().for_each(|&value| self.locations.forget(value));
+            }
+        }
+    }
+
+    /// `dying` are the values that nothing after this node needs.
+    fn lower(&mut self, value: Value, dying: &[Value]) -> Option<clif::Value> {
+        let node = &self.graph[value];
+        match node.op {
+            Op::Constant(_) | Op::Object(_) | Op::Phi => unreachable!("these are in no block's list"),
+            Op::Refine { .. } | Op::LoopEntry => unreachable!("the last pass removes these"),
+            Op::Parameter(index) => return Some(self.parameter(index.into(), self.graph.kind(value))),
+            Op::OsrSlot(slot) => {
+                return Some(self.load(type_of(self.graph.kind(value)), self.parameters[1], usize::from(slot) * 8));
+            }
+            Op::Binary(_) | Op::Negate | Op::Convert(_) | Op::Compare(_) | Op::Math(_) | Op::Select(_) => {
+                return Some(self.arithmetic(node));
+            }
+            Op::ClassOf | Op::ArrayLength | Op::Metadata(..) | Op::ThreadReference(_) => {
+                return Some(self.read_fixed(node));
+            }
+            Op::IsSubtype => return Some(self.is_subtype(node.inputs[0], node.inputs[1])),
+            Op::SelectMethod(method) => return Some(self.select_method(node.inputs[0], method)),
+            Op::Load(place, order) => return Some(self.load_place(node, place, order)),
+            Op::Atomic(access, stored) => return Some(self.atomic(node, access, stored)),
+            Op::New(class, reason) => return Some(self.new_instance(value, class, reason)),
+            Op::NewArray(element, reason) => return Some(self.new_array(node, element, reason)),
+            Op::Call { .. } | Op::Runtime { .. } => return self.call(node, dying),
+            Op::Leaf(intrinsic) => return self.leaf(node, intrinsic),
+            Op::Store(place, order) => self.store_place(node, place, order),
+            Op::Guard(test, reason) => self.guard(node, test, reason),
+            Op::Fence(fence) => self.fence(fence),
+            Op::ClearException => {
+                let (thread, null) = (self.thread(), self.constant(types::I64, 0));
+                self.store(null, thread, vm_core::Thread::EXCEPTION_OFFSET);
+            }
+            Op::KeepAlive => self.keep_alive(node),
+            Op::Lock => self.lock(node),
+            Op::Unlock(reason) => self.unlock(node, reason),
+            Op::Poll | Op::StackCheck => self.poll(node),
+            Op::Goto | Op::Branch(_) | Op::Switch(_) | Op::Return | Op::Exit(_) | Op::Unreachable => {
+                self.end_block(node)
+            }
+        }
+        None
+    }
+
+    fn thread(&mut self) -> clif::Value {
+        self.builder.ins().get_pinned_reg(types::I64)
+    }
+
+    fn constant(&mut self, integer_type: clif::Type, bits: usize) -> clif::Value {
+        self.builder
+            .ins()
+            .iconst(integer_type, if integer_type == types::I32 { bits as u32 as i64 } else { bits as i64 })
+    }
+
+    fn load(&mut self, loaded: clif::Type, base: clif::Value, offset: usize) -> clif::Value {
+        self.builder.ins().load(loaded, clif::MemFlagsData::trusted(), base, offset as i32)
+    }
+
+    fn store(&mut self, value: clif::Value, base: clif::Value, offset: usize) {
+        self.builder.ins().store(clif::MemFlagsData::trusted(), value, base, offset as i32);
+    }
+
+    /// An int as an address or an unsigned offset.
+    fn widen(&mut self, value: clif::Value) -> clif::Value {
+        self.builder.ins().uextend(types::I64, value)
+    }
+
+    fn cold_block(&mut self) -> clif::Block {
+        let block = self.builder.create_block();
+        self.builder.set_cold_block(block);
+        block
+    }
+
+    /// Branches to `target` if `condition` is `expected`, and otherwise goes on in a new block.
+    fn branch_away(&mut self, condition: clif::Value, expected: bool, target: clif::Block) {
+        let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
+        let next = if is_cold { self.cold_block() } else { self.builder.create_block() };
+        let (if_true, if_false) = if expected { (target, next) } else { (next, target) };
+        self.builder.ins().brif(condition, if_true, &[], if_false, &[]);
+        self.builder.switch_to_block(next);
+    }
+
+    /// A block in which the paths of one template meet, with a parameter of each type.
+    fn join_block(&mut self, parameters: impl IntoIterator<Item = clif::Type>) -> clif::Block {
+        let block = self.new_block_for(self.block);
+        parameters.into_iter().for_each(|parameter| _ = self.builder.append_block_param(block, parameter));
+        block
+    }
+
+    fn jump(&mut self, target: clif::Block, arguments: &[clif::Value]) {
+        let arguments: smallvec::SmallVec<[clif::BlockArg; 8]> = arguments.iter().map(|&value| value.into()).collect();
+        self.builder.ins().jump(target, &arguments);
+    }
+
+    /// Goes on in a join block, and returns its first parameter.
+    fn resume_at(&mut self, join: clif::Block) -> clif::Value {
+        self.builder.switch_to_block(join);
+        self.builder.block_params(join)[0]
+    }
+}

@@ -1,0 +1,170 @@
+//! The places where the runtime can see a frame: exits of guards, and safepoints on slow paths.
+
+use super::Lowering;
+use super::locations::Whereabouts;
+use crate::code::{HomeSlot, Site};
+use crate::ir::{Node, Op, Reason, StateId, Test, Value};
+use crate::runtime::Helper;
+use crate::tuning::STRESS_GUARD_PERIOD;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc, TrapCode, types};
+use std::sync::atomic::AtomicU32;
+use vm_classfile::Kind;
+use vm_core::{Thread, vm};
+
+/// Counts the guards that pass under `-XX:+DeoptimizeALot`.
+static GUARDS_PASSED: AtomicU32 = AtomicU32::new(0);
+
+impl Lowering<'_> {
+    /// Makes a site of the one call that `emit` adds.
+    pub(super) fn at_site<R>(&mut self, site: Site, emit: impl FnOnce(&mut Self) -> R) -> R {
+        self.builder.set_srcloc(SourceLoc::new(self.sites.len() as u32));
+        self.sites.push(site);
+        let result = emit(self);
+        self.builder.set_srcloc(SourceLoc::default());
+        result
+    }
+
+    /// The live references that the collector must find in the frame.
+    pub(super) fn movable_references(&self) -> Vec<Value> {
+        let live = self.locations.live.iter().map(|&(value, _)| value);
+        live.filter(|&value| self.graph.kind(value) == Kind::Reference && !self.graph[value].op.is_constant()).collect()
+    }
+
+    /// Those of `values` that are only in registers.
+    fn homeless(&self, values: impl Iterator<Item = Value>) -> Vec<(Value, clif::Value)> {
+        let in_register = |value: Value| {
+            Some(self.locations.get(value)).filter(|found| !found.is_home)?.register.map(|register| (value, register))
+        };
+        let mut values: Vec<_> = values.filter_map(in_register).collect();
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+
+    fn store_in_scratch(&mut self, values: &[(Value, clif::Value)]) -> Box<[(Value, HomeSlot)]> {
+        while self.scratch.len() < values.len() {
+            let slot = self.new_slot();
+            self.scratch.push(slot);
+        }
+        (0..values.len()).for_each(|index| self.store_in_slot(values[index].1, self.scratch[index]));
+        values.iter().map(|&(value, _)| value).zip(self.scratch.iter().copied()).collect()
+    }
+
+    /// Ends the current block by deoptimising. The runtime reads the whole state before any safepoint, so the site
+    /// needs no reference map.
+    pub(super) fn exit(&mut self, state: StateId, reason: Option<Reason>) {
+        self.reasons.extend(reason);
+        let index = self.constant(types::I32, reason.map_or(usize::MAX, |_| self.reasons.len() - 1));
+        let key = (state, self.homeless(self.graph.state_values(state)));
+        if let Some(&shared) = self.exits.get(&key) {
+            return self.jump(shared, &[index]);
+        }
+        let shared = self.cold_block();
+        let index_parameter = self.builder.append_block_param(shared, types::I32);
+        self.jump(shared, &[index]);
+        self.builder.switch_to_block(shared);
+        let site = Site {
+            return_offset: 0,
+            state,
+            catches: false,
+            references: Box::default(),
+            stored: self.store_in_scratch(&key.1),
+        };
+        self.at_site(site, |lowering| lowering.call_runtime(Helper::Deoptimize, &[index_parameter], None));
+        self.builder.ins().trap(TrapCode::unwrap_user(1));
+        self.exits.insert(key, shared);
+    }
+
+    pub(super) fn exit_unless(&mut self, condition: clif::Value, state: StateId, reason: Option<Reason>) {
+        let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
+        let (failed, next) = (self.cold_block(), if is_cold { self.cold_block() } else { self.join_block([]) });
+        self.builder.ins().brif(condition, next, &[], failed, &[]);
+        self.builder.switch_to_block(failed);
+        self.exit(state, reason);
+        self.builder.switch_to_block(next);
+    }
+
+    pub(super) fn guard(&mut self, node: &Node, test: Test, reason: Reason) {
+        let state = node.state.expect("a guard has a state");
+        if vm().options.deoptimize_a_lot {
+            let counter = self.constant(types::I64, GUARDS_PASSED.as_ptr() as usize);
+            let count = self.load(types::I32, counter, 0);
+            let count = self.builder.ins().iadd_imm_s(count, 1);
+            self.store(count, counter, 0);
+            let period = self.constant(types::I32, STRESS_GUARD_PERIOD as usize);
+            let phase = self.builder.ins().urem(count, period);
+            self.exit_unless(phase, state, None);
+        }
+        let holds = self.condition(test, node.inputs[0], node.inputs[1]);
+        self.exit_unless(holds, state, Some(reason));
+    }
+
+    /// The references in registers, which a safepoint makes stale.
+    fn references_in_registers(&self) -> Vec<(Value, clif::Value)> {
+        let references = self.locations.live.iter().filter(|&&(value, _)| self.graph.kind(value) == Kind::Reference);
+        references.filter_map(|&(value, whereabouts)| Some((value, whereabouts.register?))).collect()
+    }
+
+    /// A template whose slow path is a safepoint. `fast` gets the slow path's block, and a way to end its own paths.
+    /// The call keeps all registers, so only references are loaded again.
+    pub(super) fn with_safepoint(
+        &mut self,
+        node: &Node,
+        helper: Helper,
+        arguments: &[clif::Value],
+        fast: impl FnOnce(&mut Self, clif::Block, &dyn Fn(&mut Self)),
+    ) {
+        let state = node.state.expect("a safepoint has a state");
+        let (references, unchanged): (Vec<_>, Vec<_>) = self.references_in_registers().into_iter().unzip();
+        let (slow, join) = (self.cold_block(), self.join_block(references.iter().map(|_| types::I64)));
+        fast(self, slow, &|lowering| lowering.jump(join, &unchanged));
+
+        self.builder.switch_to_block(slow);
+        let stored =
+            self.store_in_scratch(&self.homeless(self.graph.state_values(state).chain(references.iter().copied())));
+        let scratch_of = |value: Value| stored.iter().find(|&&(other, _)| other == value).map(|&(_, slot)| slot);
+        let slots = self
+            .movable_references()
+            .into_iter()
+            .map(|value| scratch_of(value).unwrap_or_else(|| self.home(value)))
+            .collect();
+        let site = Site { return_offset: 0, state, catches: false, references: slots, stored: stored.clone() };
+        self.at_site(site, |lowering| lowering.call_preserving(helper, arguments));
+        let reload = |&value: &Value| match scratch_of(value) {
+            Some(slot) => self.load_from_slot(Kind::Reference, slot),
+            None => self.load_from_home(value),
+        };
+        let reloaded: Vec<_> = references.iter().map(reload).collect();
+        self.jump(join, &reloaded);
+
+        self.builder.switch_to_block(join);
+        for (&value, &parameter) in references.iter().zip(self.builder.block_params(join)) {
+            self.locations.set(value, Whereabouts { register: Some(parameter), ..self.locations.get(value) });
+        }
+        self.locations.fresh.clear();
+    }
+
+    pub(super) fn poll(&mut self, node: &Node) {
+        let is_entry = node.op == Op::StackCheck;
+        self.with_safepoint(
+            node,
+            if is_entry { Helper::StackCheck } else { Helper::Poll },
+            &[],
+            |lowering, slow, finish| {
+                let thread = lowering.thread();
+                let is_due = if is_entry {
+                    let (stack_pointer, limit) = (
+                        lowering.builder.ins().get_stack_pointer(types::I64),
+                        lowering.load(types::I64, thread, Thread::STACK_LIMIT_OFFSET),
+                    );
+                    lowering.builder.ins().icmp(IntCC::UnsignedLessThan, stack_pointer, limit)
+                } else {
+                    lowering.load(types::I32, thread, Thread::POLL_OFFSET)
+                };
+                lowering.branch_away(is_due, true, slow);
+                finish(lowering);
+            },
+        );
+    }
+}

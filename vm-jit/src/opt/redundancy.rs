@@ -1,0 +1,256 @@
+//! Removes what is already known, in one walk in dominator order: it folds, numbers values, forwards stores and loads,
+//! and drops the guards and branches whose tests an earlier one has settled.
+
+use super::known_memory::{Address, KnownMemory, Writes};
+use super::tidy;
+use crate::ir::*;
+use cranelift_codegen::entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use vm_classfile::{Condition, Kind};
+
+/// A removed branch can make phis trivial, and so show more.
+const MAX_ROUNDS: usize = 3;
+
+/// A test that holds in the blocks that `block` dominates.
+#[derive(Clone, Copy)]
+struct Fact {
+    block: BlockId,
+    test: Test,
+    right: Value,
+    /// The guard that made sure of it.
+    guard: Option<Value>,
+}
+
+/// What makes two pure nodes equal.
+type Computation = (Op, Option<Kind>, Inputs);
+
+struct Walk<'a> {
+    graph: &'a mut Graph,
+    cfg: &'a Cfg,
+    block: BlockId,
+    replacements: Replacements,
+    numbered: FxHashMap<Computation, SmallVec<[(Value, BlockId); 1]>>,
+    /// By the origin of the left input.
+    facts: FxHashMap<Value, Vec<Fact>>,
+    memory: KnownMemory,
+    changed_edges: bool,
+}
+
+pub fn run(graph: &mut Graph) {
+    for _ in 0..MAX_ROUNDS {
+        let cfg = Cfg::new(graph);
+        let (numbered, facts, replacements, memory) = Default::default();
+        let mut walk =
+            Walk { graph, cfg: &cfg, block: Graph::ENTRY, replacements, numbered, facts, memory, changed_edges: false };
+        walk.blocks();
+        let Walk { replacements, changed_edges, .. } = walk;
+        replacements.apply(graph);
+        tidy::run(graph);
+        if !changed_edges {
+            return;
+        }
+    }
+}
+
+/// Whether `known` holding makes `wanted` hold, for the same two inputs.
+fn implies(known: Test, wanted: Test) -> bool {
+    use Condition::*;
+    let conditions = match (known.0, wanted.0) {
+        (Relation::Signed(known), Relation::Signed(wanted))
+        | (Relation::Unsigned(known), Relation::Unsigned(wanted)) => (known, wanted),
+        _ => return known == wanted,
+    };
+    conditions.0 == conditions.1 || matches!(conditions, (Lt, Le | Ne) | (Gt, Ge | Ne) | (Eq, Le | Ge))
+}
+
+impl Walk<'_> {
+    fn blocks(&mut self) {
+        let mut memory_after = SecondaryMap::<BlockId, Option<KnownMemory>>::new();
+        for &block in &self.cfg.order {
+            let mut arriving = self.graph[block].predecessors.iter().filter_map(|&from| memory_after[from].as_ref());
+            let Some(first) = arriving.next().cloned().or_else(|| (block == Graph::ENTRY).then(KnownMemory::default))
+            else {
+                continue;
+            };
+            (self.block, self.memory) = (block, first);
+            arriving.for_each(|other| self.memory.intersect(other));
+            if let Some(id) = self.cfg.loop_headed_by(block) {
+                self.memory.forget(&Writes::of_blocks(self.graph, &self.cfg.loops[id].blocks));
+            }
+            self.learn_from_branch();
+            for phi in self.graph[block].phis.clone() {
+                self.replacements.update_inputs(&mut self.graph.nodes[phi]);
+                tidy::replace_if_trivial(self.graph, phi, &mut self.replacements);
+            }
+            self.nodes();
+            memory_after[block] = Some(std::mem::take(&mut self.memory));
+        }
+    }
+
+    fn learn_from_branch(&mut self) {
+        if let [from] = self.graph[self.block].predecessors[..]
+            && let Node { op: Op::Branch(test), ref inputs, .. } = self.graph[self.graph.terminator(from)]
+        {
+            let test = if self.graph[from].successors[0] == self.block { test } else { test.negated() };
+            self.learn(test, inputs[0], inputs[1], None);
+        }
+    }
+
+    fn learn(&mut self, test: Test, left: Value, right: Value, guard: Option<Value>) {
+        let (left, right) = (self.graph.origin(left), self.graph.origin(right));
+        for (left, test, right) in [(left, test, right), (right, test.swapped(), left)] {
+            if self.graph.bits(left).is_none() {
+                self.facts.entry(left).or_default().push(Fact { block: self.block, test, right, guard });
+            }
+        }
+    }
+
+    /// The newest facts about `value` that hold here.
+    fn facts_about(&self, value: Value) -> impl Iterator<Item = &Fact> {
+        let facts = self.facts.get(&self.graph.origin(value)).into_iter().flatten().rev().take(32);
+        facts.filter(|fact| self.cfg.dominates(fact.block, self.block))
+    }
+
+    /// The bounds of an integer, narrowed by the facts.
+    fn bounds(&self, value: Value) -> (i64, i64) {
+        self.facts_about(value).fold(self.graph.bounds(value), |(low, high), fact| {
+            let (other_low, other_high) = self.graph.bounds(fact.right);
+            match fact.test.0 {
+                Relation::Signed(Condition::Lt) => (low, high.min(other_high.saturating_sub(1))),
+                Relation::Signed(Condition::Le) => (low, high.min(other_high)),
+                Relation::Signed(Condition::Gt) => (low.max(other_low.saturating_add(1)), high),
+                Relation::Signed(Condition::Ge) => (low.max(other_low), high),
+                Relation::Signed(Condition::Eq) => (low.max(other_low), high.min(other_high)),
+                Relation::Unsigned(Condition::Lt) if other_low >= 0 => (low.max(0), high.min(other_high - 1)),
+                Relation::Unsigned(Condition::Gt) if other_low >= 0 && low >= 0 => {
+                    (low.max(other_low.saturating_add(1)), high)
+                }
+                _ => (low, high),
+            }
+        })
+    }
+
+    /// The outcome of a test by the facts, and the guard that made exactly this test.
+    fn outcome(&self, test: Test, left: Value, right: Value) -> Option<(bool, Option<Value>)> {
+        let is_integer = matches!(self.graph.kind(left), Kind::Int | Kind::Long);
+        let bounds = is_integer.then(|| (self.bounds(left), self.bounds(right)));
+        // Where neither is negative, signed and unsigned tests agree.
+        let comparable = |test: Test| match test.0 {
+            Relation::Unsigned(condition) if matches!(bounds, Some(((0.., _), (0.., _)))) => Test::signed(condition),
+            _ => test,
+        };
+        let mut facts = self.facts_about(left).filter(|fact| fact.right == self.graph.origin(right));
+        let settled = facts.find_map(|fact| {
+            let holds = [true, false]
+                .into_iter()
+                .find(|&holds| implies(comparable(fact.test), comparable(if holds { test } else { test.negated() })))?;
+            Some((holds, fact.guard.filter(|_| fact.test == test)))
+        });
+        settled.or_else(|| Some((test.decided_by(bounds?.0, bounds?.1)?, None)))
+    }
+
+    fn nodes(&mut self) {
+        let mut kept = Vec::new();
+        for value in std::mem::take(&mut self.graph.blocks[self.block].nodes) {
+            let mut node = self.graph[value].clone();
+            self.replacements.update_inputs(&mut node);
+            let replacement = match node.op {
+                Op::Guard(..) => self.guard(value, &mut node),
+                Op::Branch(_) | Op::Switch(_) => self.branch(&mut node),
+                _ => self.graph.fold(&mut node).or_else(|| self.earlier_result(value, &node)),
+            };
+            let has_ended = matches!(node.op, Op::Exit(_));
+            self.graph.nodes[value] = node;
+            match replacement {
+                Some(replacement) => self.replacements.replace(value, replacement),
+                None => kept.push(value),
+            }
+            if has_ended {
+                self.keep_only_successor(None);
+                break;
+            }
+        }
+        self.graph.blocks[self.block].nodes = kept;
+    }
+
+    fn earlier_result(&mut self, value: Value, node: &Node) -> Option<Value> {
+        if node.op.is_pure() {
+            let key = (node.op, node.kind, node.inputs.iter().map(|&input| self.graph.origin(input)).collect());
+            let equals = self.numbered.entry(key).or_default();
+            let earlier = equals
+                .iter()
+                .rev()
+                .take(16)
+                .find(|&&(_, block)| self.cfg.dominates(block, self.block))
+                .map(|&(earlier, _)| earlier);
+            equals.extend(earlier.is_none().then_some((value, self.block)));
+            return earlier;
+        }
+        match (Address::of(self.graph, node), node.op) {
+            (Some(address), Op::Load(..)) => match self.memory.get(address) {
+                Some(known) => return Some(known),
+                None => self.memory.note_load(address, value),
+            },
+            (Some(address), _) => self.memory.note_store(self.graph, address, node.inputs[node.inputs.len() - 1]),
+            (None, op) if op.clobbers_memory() => self.memory.forget(&Writes::of(op)),
+            (None, _) => {}
+        }
+        None
+    }
+
+    fn guard(&mut self, value: Value, node: &mut Node) -> Option<Value> {
+        let certain = self.graph.fold_test(node);
+        let (Op::Guard(test, reason), subject) = (node.op, node.copied()) else { return None };
+        let (left, right) = (node.inputs[0], node.inputs[1]);
+        match (certain.map(|holds| (holds, None)).or_else(|| self.outcome(test, left, right)), subject) {
+            (None, _) => self.learn(test, left, right, Some(value)),
+            (Some((false, _)), _) => *node = Node { state: node.state, ..Node::new(Op::Exit(reason), None, &[]) },
+            (Some(_), None) => return Some(left),
+            (Some((_, guard)), Some(subject)) => {
+                // What used this guard's copy now hangs on the earlier guard, or else stays where the facts hold.
+                let guard = guard.filter(|&guard| {
+                    self.graph[guard].kind.is_some() && self.graph.origin(guard) == self.graph.origin(subject)
+                });
+                let has_same_stamp =
+                    |&guard: &Value| self.graph[guard].stamp.and(node.stamp) == self.graph[guard].stamp;
+                if let Some(guard) = guard.filter(has_same_stamp) {
+                    return Some(guard);
+                }
+                let is_pinned = certain.is_none() || (left != subject && self.graph.bits(left).is_none());
+                let inputs: Inputs = [subject].into_iter().chain(guard).collect();
+                let stamp = self.graph[subject].stamp.and(node.stamp);
+                *node = Node::new(Op::Refine { is_pinned: is_pinned && guard.is_none() }, node.kind, &inputs)
+                    .with_stamp(stamp);
+            }
+        }
+        None
+    }
+
+    fn branch(&mut self, node: &mut Node) -> Option<Value> {
+        let certain = self.graph.fold_test(node);
+        let way = match node.op {
+            Op::Branch(test) => {
+                usize::from(!certain.or_else(|| Some(self.outcome(test, node.inputs[0], node.inputs[1])?.0))?)
+            }
+            Op::Switch(keys) => {
+                let key = self.graph.integer(node.inputs[0])?;
+                let case = self.graph.switches[keys as usize].iter().find(|&&(case, _)| i64::from(case) == key);
+                case.map_or(self.graph[self.block].successors.len() - 1, |&(_, way)| way as usize)
+            }
+            _ => return None,
+        };
+        *node = Node::new(Op::Goto, None, &[]);
+        self.keep_only_successor(Some(self.graph[self.block].successors[way]));
+        None
+    }
+
+    fn keep_only_successor(&mut self, kept: Option<BlockId>) {
+        for next in std::mem::replace(&mut self.graph.blocks[self.block].successors, kept.into_iter().collect()) {
+            if Some(next) != kept {
+                self.graph.remove_predecessor(next, self.block);
+                self.changed_edges = true;
+            }
+        }
+    }
+}
