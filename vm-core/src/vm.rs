@@ -9,11 +9,15 @@ use crate::thread::{Monitors, Threads};
 use crate::well_known::WellKnown;
 use crate::{JResult, Options, Thread};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 pub struct Vm {
     pub options: Options,
     pub started: Instant,
+    /// `-verbose:class` and `-verbose:gc`, which the management beans can switch.
+    pub logs_classes: AtomicBool,
+    pub logs_collections: AtomicBool,
     pub heap: Heap,
     pub classes: Classes,
     pub threads: Threads,
@@ -47,6 +51,8 @@ impl Vm {
         let no_room = |error| format!("could not reserve address space for the heap: {error}");
         let new = Vm {
             started: Instant::now(),
+            logs_classes: options.verbose_class.into(),
+            logs_collections: options.verbose_gc.into(),
             heap: Heap::new(&options).map_err(no_room)?,
             metaspace: Metaspace::new().map_err(no_room)?,
             classes: Classes::new(),

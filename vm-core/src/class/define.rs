@@ -7,6 +7,7 @@ use crate::options::Verification;
 use crate::resolve::check_class_access;
 use crate::{Handle, JResult, JavaError, Thread, vm};
 use std::borrow::Cow;
+use std::sync::atomic::Ordering::Relaxed;
 use vm_classfile::{BasicType, ClassFile, FormatError, FormatErrorKind, FormatLimits, Utf8};
 
 /// A class file: borrowed from the JDK's image, or owned by the class.
@@ -105,7 +106,7 @@ impl Thread {
         if recorded != class && !(loader.is_boot() && is_from_image) {
             return Err(self.throw(LinkageError, duplicate_text(recorded, loader)));
         }
-        if vm().options.verbose_class && recorded == class {
+        if vm().logs_classes.load(Relaxed) && recorded == class {
             let uptime = vm().started.elapsed().as_secs_f64();
             crate::log_line(format_args!("[{uptime:.3}s][info][class,load] {class} source: {source}"));
         }

@@ -6,6 +6,7 @@ use crate::memory::HEAP_START;
 use crate::thread::World;
 use crate::{Thread, vm};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -25,6 +26,9 @@ pub struct CollectorStatistics {
 
 #[derive(Clone, Copy, Debug)]
 pub struct CollectionRecord {
+    /// Counts the collections of one kind, from 1.
+    pub number: u64,
+    pub cause: &'static str,
     pub start: Instant,
     pub end: Instant,
     /// The nursery, then the old space.
@@ -39,6 +43,13 @@ impl Heap {
     /// The young collections, then the full ones.
     pub fn statistics(&self) -> [CollectorStatistics; 2] {
         *self.statistics.lock()
+    }
+
+    /// Every later collection, with its place in [`Heap::statistics`]. A receiver that falls far behind misses some.
+    pub fn report_collections(&self) -> mpsc::Receiver<(usize, CollectionRecord)> {
+        let (sender, receiver) = mpsc::sync_channel(1024);
+        self.listeners.lock().push(sender);
+        receiver
     }
 
     /// The nursery, then the old space.
@@ -76,7 +87,7 @@ impl Heap {
     }
 
     /// Does `wanted`, or more if that leaves too little room. Returns what it did.
-    fn collect(&self, world: &World, wanted: Collection, cause: &str) -> Collection {
+    fn collect(&self, world: &World, wanted: Collection, cause: &'static str) -> Collection {
         let (start, before) = (Instant::now(), self.space_usages());
         self.peak_usages();
         world.threads().for_each(|thread| thread.tlab.retire());
@@ -119,12 +130,14 @@ impl Heap {
         }
     }
 
-    fn account(&self, done: Collection, cause: &str, start: Instant, before: [Usage; 2]) {
+    fn account(&self, done: Collection, cause: &'static str, start: Instant, before: [Usage; 2]) {
         let (number, pause) = (self.collection_count(), start.elapsed());
-        let last = Some(CollectionRecord { start, end: start + pause, before, after: self.space_usages() });
-        let collector = &mut self.statistics.lock()[usize::from(done != Collection::Young)];
-        *collector = CollectorStatistics { count: collector.count + 1, time: collector.time + pause, last };
-        if vm().options.verbose_gc {
+        let (kind, end, after) = (usize::from(done != Collection::Young), start + pause, self.space_usages());
+        let CollectorStatistics { count, time, .. } = self.statistics()[kind];
+        let record = CollectionRecord { number: count + 1, cause, start, end, before, after };
+        self.statistics.lock()[kind] = CollectorStatistics { count: count + 1, time: time + pause, last: Some(record) };
+        self.listeners.lock().iter().for_each(|listener| _ = listener.try_send((kind, record)));
+        if vm().logs_collections.load(Relaxed) {
             let (kind, usage) = (if done == Collection::Young { "Young" } else { "Full" }, self.usage());
             crate::log_line(format_args!(
                 "[{:.3}s][info][gc] GC({number}) Pause {kind} ({cause}) {}M->{}M({}M) {:.3}ms",
@@ -145,7 +158,7 @@ impl Thread {
     }
 
     /// Collects, unless another thread has since there were `seen` collections.
-    pub(super) fn collect_unless_done(&self, wanted: Collection, seen: u64, cause: &str) -> Option<Collection> {
+    pub(super) fn collect_unless_done(&self, wanted: Collection, seen: u64, cause: &'static str) -> Option<Collection> {
         let heap = &vm().heap;
         let is_needed = || wanted != Collection::Young || heap.collection_count() == seen;
         self.stop_world(|world| is_needed().then(|| heap.collect(world, wanted, cause)))

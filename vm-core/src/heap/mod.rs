@@ -49,6 +49,7 @@ pub struct Heap {
     pending: references::PendingList,
     reserve_errors: out_of_memory::ReserveErrors,
     statistics: Mutex<[CollectorStatistics; 2]>,
+    listeners: Mutex<Vec<std::sync::mpsc::SyncSender<(usize, CollectionRecord)>>>,
     peaks: Mutex<[Usage; 2]>,
 }
 
@@ -105,6 +106,7 @@ impl Heap {
             pending: Default::default(),
             reserve_errors: Default::default(),
             statistics: Mutex::default(),
+            listeners: Mutex::default(),
             peaks: Mutex::default(),
         })
     }

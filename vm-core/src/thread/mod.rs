@@ -1,6 +1,7 @@
 //! Threads: their state, stacks, handles, exceptions, safepoints and monitors.
 
 mod call;
+mod delays;
 mod exception_kind;
 mod exceptions;
 pub mod frame_layout;
@@ -12,6 +13,7 @@ mod safepoint;
 mod stack;
 
 pub use call::{Arguments, Callee};
+pub use delays::{Delay, Delays};
 pub use exception_kind::{ExceptionKind, JavaError};
 pub use exceptions::{JResult, Thrown};
 pub use handles::HandleMark;
@@ -30,7 +32,7 @@ use std::ffi::c_void;
 use std::mem::offset_of;
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 /// The most arguments that a call can have: 255, and an appendix.
 pub const MAX_ARGUMENTS: usize = 256;
@@ -72,8 +74,7 @@ pub struct Thread {
     waker: Parker,
     /// For `LockSupport.park`.
     pub parker: Parker,
-    pub times_blocked: AtomicU64,
-    pub times_waited: AtomicU64,
+    pub delays: parking_lot::Mutex<Delays>,
     /// For the JDK binding's own use.
     pub host_data: Extension,
     /// For the compiler's own use.
@@ -131,8 +132,7 @@ impl Thread {
             is_queued: AtomicBool::new(false),
             waker: Parker::default(),
             parker: Parker::default(),
-            times_blocked: AtomicU64::new(0),
-            times_waited: AtomicU64::new(0),
+            delays: Default::default(),
             host_data: Extension::default(),
             compiler_data: Extension::default(),
             spilled_arguments: [const { Cell::new(0) }; MAX_ARGUMENTS],

@@ -78,11 +78,7 @@ pub(super) fn deadline_after(timeout: Option<Duration>) -> Option<Instant> {
 
 impl Thread {
     pub fn set_status(&self, status: ThreadStatus) {
-        match status {
-            ThreadStatus::New | ThreadStatus::Terminated | ThreadStatus::Runnable => {}
-            ThreadStatus::Blocked => _ = self.times_blocked.fetch_add(1, SeqCst),
-            _ => _ = self.times_waited.fetch_add(1, SeqCst),
-        }
+        self.delays.lock().enter(status);
         if let Some(object) = self.java_thread() {
             status.store_in(object);
         }

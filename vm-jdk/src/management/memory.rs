@@ -1,10 +1,11 @@
 //! The beans of the heap's spaces, the metaspace and the two collectors.
 
 use crate::bind::Unused;
-use crate::reflect::elements;
+use crate::reflect::{boxed, object_array};
 use std::sync::OnceLock;
 use std::time::Instant;
-use vm_core::heap::{CollectorStatistics, Usage};
+use vm_classfile::BasicType;
+use vm_core::heap::{CollectionRecord, CollectorStatistics, Usage};
 use vm_core::object::Global;
 use vm_core::{Handle, JResult, Thread, Value, vm};
 
@@ -35,12 +36,10 @@ natives! {
         "getCollectionTime" => |collector| statistics(collector).time.as_millis() as i64,
     }
     "com/sun/management/internal/GcInfoBuilder" {
-        "getNumGcExtAttributes" => || 0,
-        "fillGcAttributeInfo" => || (),
+        "getNumGcExtAttributes" => || 1,
+        "fillGcAttributeInfo" => describe_attribute,
         "getLastGcInfo0" => last_collection,
     }
-    // The VM says that it sends no notifications, but the JDK lets listeners register all the same.
-    "com/sun/management/internal/GarbageCollectorExtImpl" { "setNotificationEnabled" => || () }
 }
 
 const NURSERY: usize = 0;
@@ -51,16 +50,16 @@ const POOL_NAMES: [&str; 3] = ["Nursery", "Old Gen", "Metaspace"];
 const YOUNG: usize = 0;
 const FULL: usize = 1;
 const UNLOADER: usize = 2;
-const MANAGER_NAMES: [&str; 3] = ["Young Copy", "Full Compact", "Metaspace Manager"];
+pub(super) const MANAGER_NAMES: [&str; 3] = ["Young Copy", "Full Compact", "Metaspace Manager"];
 /// The pools of each manager.
-const MANAGED: [&[usize]; 3] = [&[NURSERY], &[NURSERY, OLD_SPACE], &[METASPACE]];
+pub(super) const MANAGED: [&[usize]; 3] = [&[NURSERY], &[NURSERY, OLD_SPACE], &[METASPACE]];
 
 /// Stands for a limit, an initial size or a threshold that does not exist.
 const UNDEFINED: i64 = -1;
 
 type Beans = [OnceLock<Global>; 3];
-static POOLS: Beans = [const { OnceLock::new() }; 3];
-static MANAGERS: Beans = [const { OnceLock::new() }; 3];
+pub(super) static POOLS: Beans = [const { OnceLock::new() }; 3];
+pub(super) static MANAGERS: Beans = [const { OnceLock::new() }; 3];
 
 fn index_of(beans: &Beans, bean: Handle) -> usize {
     beans.iter().position(|known| known.get().is_some_and(|known| known.handle() == bean)).unwrap_or(0)
@@ -83,7 +82,9 @@ fn bean_array(
 fn pools(thread: &Thread, indices: &[usize]) -> JResult<Handle> {
     bean_array(thread, &POOLS, "java/lang/management/MemoryPoolMXBean", indices, |pool| {
         let name = thread.new_string(POOL_NAMES[pool])?;
-        let arguments = [name.into(), (pool != METASPACE).into(), UNDEFINED.into(), UNDEFINED.into()];
+        // A pool has no usage threshold if it is meant to fill up, and no collection threshold outside the heap.
+        let [usage, collection] = [NURSERY, METASPACE].map(|without| if pool == without { UNDEFINED } else { 0 });
+        let arguments = [name.into(), (pool != METASPACE).into(), usage.into(), collection.into()];
         thread.construct(thread.boot_class("sun/management/MemoryPoolImpl")?, "(Ljava/lang/String;ZJJ)V", &arguments)
     })
 }
@@ -107,7 +108,7 @@ fn usage_object(thread: &Thread, usage: Usage, limit: i64) -> JResult<Handle> {
 }
 
 /// The usage of a pool, taken from `spaces` if it is part of the heap.
-fn pool_usage(thread: &Thread, pool: usize, spaces: [Usage; 2]) -> JResult<Handle> {
+pub(super) fn pool_usage(thread: &Thread, pool: usize, spaces: [Usage; 2]) -> JResult<Handle> {
     let metaspace = vm().classes.metaspace_bytes();
     let usage = spaces.get(pool).copied().unwrap_or(Usage { used: metaspace, capacity: metaspace });
     usage_object(thread, usage, if pool == OLD_SPACE { vm().heap.max_size() as i64 } else { UNDEFINED })
@@ -131,27 +132,42 @@ fn statistics(collector: Handle) -> CollectorStatistics {
     vm().heap.statistics()[index_of(&MANAGERS, collector).min(FULL)]
 }
 
-#[expect(clippy::too_many_arguments, reason = "the JDK fixes the signature")]
-fn last_collection(
+/// Like HotSpot's, a `GcInfo` has one attribute of the VM's own.
+fn describe_attribute(
     thread: &Thread,
-    builder: Handle,
-    collector: Handle,
-    _: Unused,
-    extras: Option<Handle>,
-    _: Unused,
-    before: Handle,
-    after: Handle,
-) -> JResult<Option<Handle>> {
-    let CollectorStatistics { count, last: Some(last), .. } = statistics(collector) else { return Ok(None) };
-    for (array, spaces) in [(before, last.before), (after, last.after)] {
-        for pool in 0..elements(array).len() {
-            array.set_element(pool, Some(pool_usage(thread, pool, spaces)?));
-        }
-    }
+    _builder: Unused,
+    _collector: Unused,
+    _count: Unused,
+    names: Handle,
+    types: Handle,
+    descriptions: Handle,
+) -> JResult<()> {
+    names.set_element(0, Some(thread.new_string("GcThreadCount")?));
+    types.set_element(0, u16::from(BasicType::Int.letter()));
+    descriptions.set_element(0, Some(thread.new_string("Number of GC threads")?));
+    Ok(())
+}
+
+fn last_collection(thread: &Thread, builder: Option<Handle>, collector: Handle) -> JResult<Option<Handle>> {
+    statistics(collector).last.map(|record| collection_info(thread, builder, record)).transpose()
+}
+
+/// A `GcInfo`.
+pub(super) fn collection_info(thread: &Thread, builder: Option<Handle>, record: CollectionRecord) -> JResult<Handle> {
+    let usage_class = class!(thread, "java/lang/management/MemoryUsage")?;
+    let usages =
+        |spaces| thread.new_array_from(usage_class, 0..POOLS.len(), |at| pool_usage(thread, at, spaces).map(Some));
     let uptime = |time: Instant| Value::Long((time - vm().started).as_millis() as i64);
-    let times = [Value::Long(count as i64), uptime(last.start), uptime(last.end)];
-    let arguments = [&[builder.into()][..], &times, &[before.into(), after.into(), extras.into()]].concat();
+    let arguments = [
+        builder.into(),
+        Value::Long(record.number as i64),
+        uptime(record.start),
+        uptime(record.end),
+        usages(record.before)?.into(),
+        usages(record.after)?.into(),
+        object_array(thread, &[boxed(thread, BasicType::Int, 1.into())?])?.into(),
+    ];
     let descriptor = "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;\
                       [Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V";
-    thread.construct(class!(thread, "com/sun/management/GcInfo")?, descriptor, &arguments).map(Some)
+    thread.construct(class!(thread, "com/sun/management/GcInfo")?, descriptor, &arguments)
 }

@@ -4,6 +4,7 @@
 
 mod flags;
 mod memory;
+mod notifications;
 mod runtime;
 mod snapshot;
 mod thread_dump;

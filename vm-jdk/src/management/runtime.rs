@@ -2,6 +2,7 @@
 
 use super::unsupported;
 use crate::bind::Unused;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{SystemTime, UNIX_EPOCH};
 use vm_core::{JResult, Thread, vm};
 
@@ -15,14 +16,14 @@ natives! {
         "getTotalCompileTime" => || vm().compiler.compile_time().as_millis() as i64,
         "getTotalClassCount" => total_class_count,
         "getUnloadedClassCount" => || vm().classes.unloaded_count(),
-        "getVerboseClass" => || vm().options.verbose_class,
-        "getVerboseGC" => || vm().options.verbose_gc,
+        "getVerboseClass" => || vm().logs_classes.load(Relaxed),
+        "getVerboseGC" => || vm().logs_collections.load(Relaxed),
     }
     "sun/management/ClassLoadingImpl" {
-        "setVerboseClass" => |thread: &Thread, wanted| keep_verbosity(thread, vm().options.verbose_class, wanted),
+        "setVerboseClass" => |wanted| vm().logs_classes.store(wanted, Relaxed),
     }
     "sun/management/MemoryImpl" {
-        "setVerboseGC" => |thread: &Thread, _: Unused, wanted| keep_verbosity(thread, vm().options.verbose_gc, wanted),
+        "setVerboseGC" => |_: Unused, wanted| vm().logs_collections.store(wanted, Relaxed),
     }
     "com/sun/management/internal/HotSpotDiagnostic" {
         "dumpHeap0" => |thread: &Thread| unsupported(thread, "heap dumps"),
@@ -34,6 +35,8 @@ fn announce_features(thread: &Thread) -> JResult<()> {
     let statics = class.mirror();
     fill!(thread, statics: class, {
         "compTimeMonitoringSupport" => true,
+        "threadContentionMonitoringSupport" => true,
+        "gcNotificationSupport" => true,
         "currentThreadCpuTimeSupport" => true,
         "otherThreadCpuTimeSupport" => true,
         "objectMonitorUsageSupport" => true,
@@ -53,8 +56,4 @@ fn start_time() -> JResult<i64> {
 fn total_class_count() -> u64 {
     let classes = &vm().classes;
     classes.all().iter().filter(|class| class.file().is_some()).count() as u64 + classes.unloaded_count()
-}
-
-fn keep_verbosity(thread: &Thread, current: bool, wanted: bool) -> JResult<()> {
-    if current == wanted { Ok(()) } else { unsupported(thread, "changing -verbose while it runs") }
 }

@@ -2,9 +2,8 @@
 
 use crate::stack::Recording;
 use crate::threads::{is_virtual, of_object};
-use std::sync::atomic::Ordering::Relaxed;
 use vm_classfile::{Bci, Instruction};
-use vm_core::thread::{ThreadStatus, Tier, World};
+use vm_core::thread::{Delays, ThreadStatus, Tier, World};
 use vm_core::{Handle, JResult, MethodRef, Thread, vm};
 
 const OWNABLE: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
@@ -13,8 +12,7 @@ pub struct ThreadSnapshot {
     pub object: Handle,
     pub status: ThreadStatus,
     pub is_in_native: bool,
-    pub times_blocked: u64,
-    pub times_waited: u64,
+    pub delays: Delays,
     pub trace: Recording,
     /// The monitor that the thread waits on or for, or what it is parked for.
     pub awaited: Option<Handle>,
@@ -62,8 +60,7 @@ fn snapshot(thread: &Thread, world: &World, target: &Thread) -> Option<ThreadSna
         is_in_native: status == ThreadStatus::Runnable
             && target.address() != thread.address()
             && target.frames(1).iter().any(|frame| frame.tier == Tier::Native),
-        times_blocked: target.times_blocked.load(Relaxed),
-        times_waited: target.times_waited.load(Relaxed),
+        delays: *target.delays.lock(),
         awaited: monitor.map(|monitor| thread.handle_of(monitor)),
         owner: monitor.and_then(|monitor| world.threads().find(|other| other.holds_lock(monitor))).and_then(object_of),
         monitors: place_monitors(thread, target, &trace),

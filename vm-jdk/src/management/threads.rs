@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use vm_classfile::BasicType;
+use vm_core::thread::{Delay, Delays};
 use vm_core::{Handle, JResult, Thread, Value, vm};
 
 natives! {
@@ -17,12 +18,14 @@ natives! {
         "getDaemonThreadCount" => |thread: &Thread| {
             platform_threads(thread).into_iter().filter(|&object| is_daemon(object)).count() as i32
         },
-        "isThreadContentionMonitoringEnabled" => || false,
+        "isThreadContentionMonitoringEnabled" => || REPORTS_CONTENTION.load(Relaxed),
         "isThreadCpuTimeEnabled" => || REPORTS_CPU_TIME.load(Relaxed),
         "isThreadAllocatedMemoryEnabled" => || REPORTS_ALLOCATION.load(Relaxed),
     }
     "sun/management/ThreadImpl" {
         "resetPeakThreadCount0" => || CENSUS.lock().reset_peak(),
+        "setThreadContentionMonitoringEnabled0" => |enabled| REPORTS_CONTENTION.store(enabled, Relaxed),
+        "resetContentionTimes0" => reset_delays,
         "setThreadCpuTimeEnabled0" => |enabled| REPORTS_CPU_TIME.store(enabled, Relaxed),
         "setThreadAllocatedMemoryEnabled0" => |enabled| REPORTS_ALLOCATION.store(enabled, Relaxed),
         "getThreadTotalCpuTime0" => |thread: &Thread, id| measure(thread, id, total_time),
@@ -45,6 +48,7 @@ const UNKNOWN: i64 = -1;
 /// The bit of a thread's state that says it runs native code.
 const IN_NATIVE: i32 = 0x40_0000;
 
+static REPORTS_CONTENTION: AtomicBool = AtomicBool::new(false);
 static REPORTS_CPU_TIME: AtomicBool = AtomicBool::new(true);
 static REPORTS_ALLOCATION: AtomicBool = AtomicBool::new(true);
 
@@ -132,6 +136,14 @@ fn measure_all(thread: &Thread, ids: Handle, results: Handle, figure: fn(&Thread
     }
 }
 
+fn reset_delays() {
+    for target in vm().threads.list() {
+        let mut delays = target.delays.lock();
+        delays.blocked.reset_time();
+        delays.waited.reset_time();
+    }
+}
+
 fn fill_infos(thread: &Thread, ids: Handle, depth: i32, results: Handle) -> JResult<()> {
     let made = infos(thread, Some(ids), false, false, depth)?;
     thread.check(vm_core::object::array_copy(made.raw(), 0, results.raw(), 0, made.length() as i32))
@@ -159,15 +171,18 @@ fn info(thread: &Thread, snapshot: &ThreadSnapshot, with_monitors: bool, depth: 
         .map(|&(lock, frame)| (lock, frame.map_or(-1, |it| it as i32)))
         .unzip();
     let objects = |objects: &[Handle]| thread.new_array_from(vm().known().object, objects, |&it| Ok(Some(it)));
+    let Delays { blocked, waited } = snapshot.delays;
+    let millis =
+        |delay: Delay| if REPORTS_CONTENTION.load(Relaxed) { delay.time().as_millis() as i64 } else { UNKNOWN };
     let arguments: [Value; _] = [
         snapshot.object.into(),
         (snapshot.status as i32 | if snapshot.is_in_native { IN_NATIVE } else { 0 }).into(),
         snapshot.awaited.into(),
         snapshot.owner.into(),
-        (snapshot.times_blocked as i64).into(),
-        UNKNOWN.into(),
-        (snapshot.times_waited as i64).into(),
-        UNKNOWN.into(),
+        (blocked.count as i64).into(),
+        millis(blocked).into(),
+        (waited.count as i64).into(),
+        millis(waited).into(),
         new_elements(thread, snapshot.trace.frames().take(depth))?.into(),
         objects(&monitors)?.into(),
         thread.new_primitive_array(BasicType::Int, &depths)?.into(),
