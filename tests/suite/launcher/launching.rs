@@ -168,6 +168,15 @@ pub fn termination_runs_hooks(sandbox: &Sandbox) -> Result<()> {
     run.expect(!run.finished.succeeded() && run.finished.stdout.is_empty(), "no hook")
 }
 
+pub fn closed_streams(sandbox: &Sandbox) -> Result<()> {
+    let (vm, mut shell) = (sandbox.merapi.on(sandbox.jdk), std::process::Command::new("sh"));
+    shell
+        .args(["-c", r#"exec "$@" -cp classes Lifecycle threads <&- >&-"#, "sh"])
+        .arg(vm.get_program())
+        .args(vm.get_args());
+    sandbox.finish(&mut shell)?.prints("")
+}
+
 pub fn compressed_image(sandbox: &Sandbox) -> Result<()> {
     let level = if sandbox.jdk.version >= 21 { "zip-1" } else { "2" };
     let options = ["--add-modules", "java.base", "--compress", level, "--output", "small"];

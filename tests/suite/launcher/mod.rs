@@ -49,6 +49,7 @@ const TESTS: &[(&str, Test)] = tests![
     launching::children_stay_on_merapi,
     launching::private_home,
     launching::termination_runs_hooks,
+    launching::closed_streams,
     launching::compressed_image,
     native::jni_matches_hotspot,
     native::crash_report,

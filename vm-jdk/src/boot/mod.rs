@@ -6,6 +6,7 @@ pub(crate) use properties::system_properties;
 
 use crate::host::JdkHost;
 use crate::{Config, config, image, jni, os, threads, unsafe_access};
+use std::io::PipeReader;
 use vm_core::engines::{Compiler, Interpreter};
 use vm_core::{Handle, JResult, Options, Thread, Vm, vm};
 
@@ -30,21 +31,22 @@ pub fn create_vm(
     compiler: &'static dyn Compiler,
 ) -> Result<&'static Thread, BootError> {
     settings.install()?;
+    os::fill_standard_streams();
     image::open(config())?;
     jni::load_libjava()?;
     os::crash::install_handlers();
     let vm = Vm::create(options, interpreter, compiler, &JdkHost)?;
-    os::signals::start().map_err(|error| format!("cannot start the signal thread: {error}"))?;
+    let signals = os::signals::install_handlers().map_err(|error| format!("cannot handle signals: {error}"))?;
     let thread =
         threads::attach_bare(vm.options.stack_size).map_err(|error| format!("cannot make the main stack: {error}"))?;
-    match thread.scope(|| start_class_library(thread)) {
+    match thread.scope(|| start_class_library(thread, signals)) {
         Ok(true) => Ok(thread),
         Ok(false) => Err(BootError::Reported),
         Err(_) => Err(format!("the class library failed to start: {}", describe_failure(thread)).into()),
     }
 }
 
-fn start_class_library(thread: &Thread) -> JResult<bool> {
+fn start_class_library(thread: &Thread, signals: PipeReader) -> JResult<bool> {
     let initialize = |names: &[&str]| names.iter().try_for_each(|name| thread.boot_class(name)?.initialize(thread));
     let phase = |name, descriptor, arguments: &[_]| thread.call_static("java/lang/System", name, descriptor, arguments);
     vm().bootstrap(thread)?;
@@ -53,6 +55,7 @@ fn start_class_library(thread: &Thread) -> JResult<bool> {
     threads::create_main_thread(thread)?;
     initialize(&["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"])?;
     phase("initPhase1", "()V", &[])?;
+    os::signals::start_dispatcher(thread, signals)?;
     // The VM makes the two errors without their constructors. Reflection waits for the third class to be ready.
     initialize(&[
         "java/lang/OutOfMemoryError",

@@ -3,10 +3,10 @@
 use crate::bind::CText;
 use crate::{config, threads};
 use libc::{SA_RESTART, SIG_ERR, SIG_IGN, c_int, sighandler_t};
-use std::io::Read;
+use std::io::{PipeReader, Read};
 use std::os::fd::IntoRawFd;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-use vm_core::{JResult, Thread};
+use vm_core::{JResult, Thread, vm};
 
 /// What the JDK passes and gets for a handler in Java.
 const JAVA_HANDLER: sighandler_t = 2;
@@ -45,7 +45,8 @@ pub(super) fn swap_handler(signal: c_int, handler: Option<sighandler_t>, flags: 
     }
 }
 
-pub fn start() -> std::io::Result<()> {
+/// Signals wait in the returned queue until [`start_dispatcher`] gets it.
+pub fn install_handlers() -> std::io::Result<PipeReader> {
     // Unlike `SIG_IGN`, a handler is not inherited by child processes.
     extern "C" fn ignore(_: c_int) {}
     for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
@@ -56,7 +57,12 @@ pub fn start() -> std::io::Result<()> {
     if !config().reduce_signals {
         swap_handler(libc::SIGQUIT, Some(enqueue as *const () as sighandler_t), SA_RESTART);
     }
-    threads::os_thread(vm_core::vm().options.stack_size).spawn(|| run_dispatcher(reader)).map(drop)
+    Ok(reader)
+}
+
+pub fn start_dispatcher(thread: &Thread, queue: PipeReader) -> JResult<()> {
+    let spawned = threads::os_thread(vm().options.stack_size).spawn(|| run_dispatcher(queue));
+    spawned.map(drop).map_err(|error| thread.out_of_memory(&format!("unable to create the signal thread: {error}")))
 }
 
 extern "C" fn enqueue(signal: c_int) {
@@ -69,7 +75,7 @@ extern "C" fn enqueue(signal: c_int) {
 }
 
 /// Most programs never get a signal, so the thread joins the VM only while it has one to deliver.
-fn run_dispatcher(mut queue: std::io::PipeReader) {
+fn run_dispatcher(mut queue: PipeReader) {
     let mut signal = [0];
     while queue.read_exact(&mut signal).is_ok() {
         if let Some(thread) = threads::attach(Some("Signal Dispatcher"), None, true) {
