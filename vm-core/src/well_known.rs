@@ -71,6 +71,7 @@ well_known! {
         string_value: string."value",
         string_coder: string."coder",
         loader_vm_loader: class_loader."vmLoader",
+        loader_parent: class_loader."parent",
         loader_lock_map: class_loader."parallelLockMap",
         loader_name_and_id: class_loader."nameAndId",
         thread_name: thread."name",

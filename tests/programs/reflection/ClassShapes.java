@@ -36,6 +36,7 @@ public class ClassShapes {
         System.out.println(Arrays.toString((int[]) Note.class.getMethod("value").getDefaultValue()));
         System.out.println(Circle.class.getRecordComponents()[1].getAccessor().toGenericString());
         System.out.println(Arrays.toString(Circle.class.getDeclaredConstructors()[0].getParameters()));
+        java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
         System.out.println(String.class.getPackage() + " " + Arrays.asList(Package.getPackages()).contains(List.class.getPackage()));
         for (String name : new String[] {"[[I", "[LClassShapes$Kind;", "[V", "int", "java/lang/String", "[Lmissing.Class;", ""}) {
             for (ClassLoader loader : new ClassLoader[] {null, ClassShapes.class.getClassLoader()}) {

@@ -3,7 +3,7 @@
 use super::loader::mentioned_class;
 use super::{ClassRef, LoaderRef};
 use crate::ExceptionKind::LinkageError;
-use crate::{JavaError, Name, vm};
+use crate::{JavaError, Name};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use vm_classfile::MethodDescriptor;
@@ -74,7 +74,7 @@ impl Constraints {
                 class.kind_text(),
                 other.kind_text(),
                 other.loader,
-                vm().host.describe_origins(other, None)
+                other.origin_with_parent()
             ))),
             _ => Ok(agreement.class.insert(insert())),
         }

@@ -159,7 +159,7 @@ fn wrong_name_text(expected: Utf8, found: Utf8) -> String {
 }
 
 fn duplicate_text(class: ClassRef, loader: LoaderRef) -> String {
-    let origin = vm().host.describe_origins(class, None);
+    let origin = class.origin_with_parent();
     format!("loader {loader} attempted duplicate {} definition for {class}. ({origin})", class.kind_text())
 }
 

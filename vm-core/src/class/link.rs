@@ -68,16 +68,24 @@ impl Class {
     fn constrain(&'static self, selected: MethodRef, overridden: MethodRef) -> Result<(), JavaError> {
         let (first, second) = (selected.class(), overridden.class());
         vm().classes.constraints.require(selected.member.descriptor, first.loader, second.loader).map_err(|name| {
-            LinkageError.with(format!(
-                "loader constraint violation for class {self}: when selecting overriding method '{}' the class loader {} \
-                 of the selected method's type {first} and the class loader {} for its super type {second} have \
-                 different Class objects for the type {} used in the signature ({})",
-                selected.signature_text(),
-                first.loader,
-                second.loader,
-                name.dotted(),
-                vm().host.describe_origins(first, Some(second))
-            ))
+            let (name, first_loader, second_loader) = (name.dotted(), first.loader, second.loader);
+            let (first_origin, second_origin) = (first.origin_with_parent(), second.origin_with_parent());
+            let clash = format!("have different Class objects for the type {name} used in the signature");
+            LinkageError.with(match second.is_interface() {
+                true => format!(
+                    "loader constraint violation in interface itable initialization for class {self}: when selecting \
+                     method '{}' the class loader {second_loader} for super interface {second}, and the class loader \
+                     {first_loader} of the selected method's {}, {first} {clash} ({second_origin}; {first_origin})",
+                    overridden.signature_text(),
+                    first.kind_text()
+                ),
+                false => format!(
+                    "loader constraint violation for class {self}: when selecting overriding method '{}' the class \
+                     loader {first_loader} of the selected method's type {first} and the class loader {second_loader} \
+                     for its super type {second} {clash} ({first_origin}; {second_origin})",
+                    selected.signature_text()
+                ),
+            })
         })
     }
 }

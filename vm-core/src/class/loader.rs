@@ -109,11 +109,26 @@ fn primitive_type(descriptor: Utf8) -> Option<ClassRef> {
 /// Shows the loader as error messages do: `'app'`, `Custom @1b6d3586`.
 impl fmt::Display for Loader {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Some(object) = self.object() else { return out.write_str("'bootstrap'") };
-        match object.raw().get_reference(vm().known().loader_name_and_id).non_null() {
-            Some(name) => out.write_str(&name.string_text()),
-            None => write!(out, "{}", object.class()),
-        }
+        write_loader(out, self.object().map(Handle::raw))
+    }
+}
+
+fn write_loader(out: &mut fmt::Formatter, object: Option<crate::RawRef>) -> fmt::Result {
+    let Some(object) = object else { return out.write_str("'bootstrap'") };
+    match object.get_reference(vm().known().loader_name_and_id).non_null() {
+        Some(name) => out.write_str(&name.string_text()),
+        None => write!(out, "{}", object.class()),
+    }
+}
+
+impl super::Class {
+    /// Where the class is, for errors about loaders: it adds the parent of a loader that is not the JDK's own.
+    pub(crate) fn origin_with_parent(&'static self) -> String {
+        let origin = vm().host.describe_origins(self, None);
+        let is_built_in = self.loader.is_platform() || self.loader.is_application();
+        let Some(object) = self.loader.object().filter(|_| !is_built_in) else { return origin };
+        let parent = object.raw().get_reference(vm().known().loader_parent).non_null();
+        format!("{origin}, parent loader {}", fmt::from_fn(|out| write_loader(out, parent)))
     }
 }
 

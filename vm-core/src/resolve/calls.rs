@@ -126,13 +126,13 @@ fn check_caller(caller: ClassRef, named: ClassRef, method: MethodRef) -> Result<
         LinkageError.with(format!(
             "loader constraint violation: when resolving method '{}' the class loader {} of the current class, {}, and the \
              class loader {} for the method's defining class, {}, have different Class objects for the type {class_name} \
-             used in the signature ({})",
+             used in the signature ({}; {})",
             method.signature_text(),
             caller.loader,
             caller.name,
             holder.loader,
             holder.name,
-            origins()
+            caller.origin_with_parent(), holder.origin_with_parent()
         ))
     })
 }

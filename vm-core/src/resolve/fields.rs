@@ -80,11 +80,11 @@ pub fn link_field(
         LinkageError.with(format!(
             "loader constraint violation: when resolving field \"{name}\" of type {class_name}, the class loader {} of the \
              current class, {caller}, and the class loader {} for the field's defining {}, {holder}, have different Class \
-             objects for type {class_name} ({})",
+             objects for type {class_name} ({}; {})",
             caller.loader,
             holder.loader,
             holder.kind_text(),
-            origins()
+            caller.origin_with_parent(), holder.origin_with_parent()
         ))
     })?;
     Ok(field)

@@ -6,6 +6,17 @@ use vm_core::vm;
 
 const SYSTEM_LIBRARY_PATH: &str = "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib";
 
+/// What `-D` cannot change.
+const FIXED: &[&str] = &[
+    "java.vm.name",
+    "java.vm.vendor",
+    "java.vm.version",
+    "java.vm.specification.name",
+    "java.vm.specification.vendor",
+    "java.vm.specification.version",
+    "jdk.debug",
+];
+
 /// A later entry overrides an earlier one.
 pub fn system_properties() -> Vec<(String, String)> {
     let (config, options) = (config(), &vm().options);
@@ -38,5 +49,6 @@ pub fn system_properties() -> Vec<(String, String)> {
         (!appended.is_empty()).then(|| ("jdk.boot.class.path.append".into(), appended.join(":"))),
         options.compiles().then(|| ("sun.management.compiler".into(), "Merapi Cranelift Compilers".into())),
     ];
-    defaults.into_iter().chain(optional.into_iter().flatten()).chain(config.properties.iter().cloned()).collect()
+    let given = config.properties.iter().filter(|(key, _)| !FIXED.contains(&key.as_str()));
+    defaults.into_iter().chain(optional.into_iter().flatten()).chain(given.cloned()).collect()
 }

@@ -129,9 +129,11 @@ fn export(thread: &Thread, from: Handle, package: Handle, widen: impl FnOnce(&mu
     })
 }
 
+/// The boot loader's classes, without those of modules made at run time, such as proxies.
 fn boot_classes() -> impl Iterator<Item = ClassRef> {
     let is_from_file = |class: &ClassRef| class.loader.is_boot() && class.file().is_some() && !class.is_hidden;
-    vm().classes.all().into_iter().filter(is_from_file)
+    let is_located = |&class: &ClassRef| Module::of(class).named().is_none_or(|module| module.location.is_some());
+    vm().classes.all().into_iter().filter(is_from_file).filter(is_located)
 }
 
 /// The packages in which the boot loader has defined a class.
@@ -144,7 +146,7 @@ fn system_package_location(name: Handle) -> Option<String> {
     let name = name.modified_utf8();
     let class = boot_classes().find(|class| class.package().0 == name)?;
     match Module::of(class) {
-        Module::Named(module) => Some(module.location.clone().unwrap_or_else(|| format!("jrt:/{}", module.name))),
+        Module::Named(module) => module.location.clone(),
         Module::Unnamed(_) => vm().host.find_boot_class(class.name).map(|(_, source)| source.into()),
     }
 }
