@@ -112,8 +112,10 @@ bitflags::bitflags! {
         const UNRESOLVED = 32;
         /// An intrinsic met a case that it leaves to the method itself.
         const INTRINSIC = 64;
-        /// An object had another class than the one recorded, where there is room to record two.
-        const SECOND_CLASS = 128;
+        /// One of the forgivable bets was lost here once.
+        const FORGIVEN = 128;
+        /// The bets that get a second chance, since what the interpreter sees next may be enough to put them right.
+        const FORGIVABLE = Self::CLASS.bits() | Self::HOISTED_CHECK.bits();
         /// The range checks of this loop could not be made once in front of it.
         const RANGE = 256;
         /// A call found no method that it may run.

@@ -90,6 +90,7 @@ intrinsics! {
         BitsToDouble: "longBitsToDouble" "",
     }
     "java/lang/Integer" {
+        BoxInt: "valueOf" "(I)Ljava/lang/Integer;",
         IntBitCount: "bitCount" "",
         IntLeadingZeros: "numberOfLeadingZeros" "",
         IntTrailingZeros: "numberOfTrailingZeros" "",
@@ -98,6 +99,7 @@ intrinsics! {
         IntRotateRight: "rotateRight" "",
     }
     "java/lang/Long" {
+        BoxLong: "valueOf" "(J)Ljava/lang/Long;",
         LongBitCount: "bitCount" "",
         LongLeadingZeros: "numberOfLeadingZeros" "",
         LongTrailingZeros: "numberOfTrailingZeros" "",

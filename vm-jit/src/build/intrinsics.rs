@@ -211,12 +211,32 @@ impl Builder<'_> {
                 let is_plain = |&class: &ClassRef| self.can_allocate(class) && class != vm().known().class;
                 Ok(self.known_mirrored_class(arguments[1]).filter(is_plain).map(|class| self.allocate(class))?)
             }
+            BoxInt | BoxLong => Ok(self.box_value(
+                arguments[0],
+                if intrinsic == BoxInt { "java/lang/Integer$IntegerCache" } else { "java/lang/Long$LongCache" },
+            )?),
             Clone => {
                 let class = self.graph[arguments[0]].stamp.class.filter(|class| class.is_array())?;
                 self.clone_array(arguments[0], class)
             }
             _ => return None,
         })
+    }
+
+    /// A box is one node, so that unboxing folds and escape analysis can remove it.
+    fn box_value(&mut self, value: Value, cache_class: &str) -> Option<Value> {
+        let holder =
+            vm().classes.boot_loader.loaded_class(cache_class.into()).filter(|class| class.is_initialized())?;
+        let cache = holder.mirror().raw().get_reference(holder.field_named("cache")?.offset).non_null()?;
+        let class = cache.class().component?;
+        let inputs = [value, self.graph.object(cache), self.graph.int(cache.length() as i32)];
+        let node = Node::new(
+            Op::Box(class.field_named("value")?, self.reason(Surprises::INTRINSIC)),
+            Kind::Reference,
+            &inputs,
+        );
+        let state = self.checkpoint();
+        Some(self.emit(node.with_state(state).with_stamp(Stamp::exactly(class))))
     }
 
     fn cast_to_mirror(&mut self, object: Value, mirror: Value) -> Flow<Value> {

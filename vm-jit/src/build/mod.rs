@@ -72,6 +72,7 @@ struct Builder<'a> {
 /// The graph, and the lines of `-XX:+PrintInlining`.
 pub fn build(thread: &Thread, task: &Task) -> Result<(Graph, Vec<String>), Bailout> {
     let mut graph = Graph::default();
+    graph.may_bet = !task.is_cautious;
     let path = Path::new(graph.add_block(1.0));
     let mut builder = Builder {
         task,

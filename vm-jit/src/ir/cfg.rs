@@ -54,10 +54,6 @@ impl Cfg {
         self.rank[from] >= self.rank[to]
     }
 
-    pub fn dominator(&self, block: BlockId) -> Option<BlockId> {
-        self.dominator[block]
-    }
-
     /// A block dominates itself.
     pub fn dominates(&self, first: BlockId, second: BlockId) -> bool {
         let (start, size) = self.subtree[first];
@@ -75,10 +71,6 @@ impl Cfg {
     /// The loops around `block`, from the inside out.
     pub fn loops_around(&self, block: BlockId) -> impl Iterator<Item = LoopId> {
         std::iter::successors(self.innermost[block], |&id| self.loops[id].parent)
-    }
-
-    pub fn is_in_loop(&self, block: BlockId, id: LoopId) -> bool {
-        self.loops_around(block).any(|around| around == id)
     }
 
     /// One pass suffices, since the graph is reducible.

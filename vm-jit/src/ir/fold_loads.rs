@@ -17,16 +17,20 @@ const TRUSTED_PACKAGES: [&str; 7] = [
     "jdk/incubator/vector",
 ];
 
-fn is_constant_field(field: FieldRef) -> bool {
+/// Whether the field keeps the value that its initialiser gave it.
+pub fn is_constant_field(field: FieldRef) -> bool {
     let class = field.class();
+    if !field.flags.is_final() || (field.name == "target" && class.name == "java/lang/invoke/CallSite") {
+        return false;
+    }
     if field.is_static() {
         // `System.setOut` and its kin write final fields.
-        return field.flags.is_final() && class.is_initialized() && class.name != "java/lang/System";
+        return class.is_initialized() && class.name != "java/lang/System";
     }
     let is_trusted_class = || {
         TRUSTED_PACKAGES.iter().any(|&package| class.package() == package) || class.name.ends_with(b"FieldUpdaterImpl")
     };
-    field.is_trusted_final() || (field.flags.is_final() && class.loader.is_boot() && is_trusted_class())
+    field.is_trusted_final() || (class.loader.is_boot() && is_trusted_class())
 }
 
 impl Graph {
@@ -46,6 +50,9 @@ impl Graph {
             Op::SelectMethod(method) => {
                 let selected = self.known_class(base)?.select(method).ok()?;
                 Some(self.int(selected.address() as i32))
+            }
+            Op::Load(Place::Field(field), _) if matches!(self.source(base).op, Op::Box(boxed, _) if boxed == field) => {
+                Some(self.source(base).inputs[0])
             }
             Op::Load(Place::Field(field), _) => self.fold_field(self.known_object(base)?, field),
             Op::Load(Place::Element(element), _) => {
@@ -97,13 +104,13 @@ impl Graph {
         if !field.is_static() && !holder.class().is_subtype_of(field.class()) {
             return None;
         }
-        if field.name == "target" && field.class().name == "java/lang/invoke/CallSite" && field.class().loader.is_boot()
-        {
+        let is_target = field.name == "target" && field.class().name == "java/lang/invoke/CallSite";
+        if is_target {
             self.assumptions.insert(Assumption::CallSiteTarget(Thread::current().identity_hash(holder) as u32));
         }
         let (bits, is_stable) = (holder.get_bits(field.offset, field.basic_type), field.is_stable());
         let dimensions = if is_stable { field.descriptor.iter().take_while(|&&byte| byte == b'[').count() } else { 0 };
-        let is_constant = if is_stable { bits != 0 } else { is_constant_field(field) };
+        let is_constant = if is_stable { bits != 0 } else { is_target || is_constant_field(field) };
         is_constant.then(|| self.loaded_constant(field.basic_type, bits, dimensions as u8))
     }
 

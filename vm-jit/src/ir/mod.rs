@@ -10,6 +10,7 @@
 mod cfg;
 mod fold;
 mod fold_loads;
+pub mod kernel;
 mod op;
 mod print;
 mod range;
@@ -18,6 +19,7 @@ mod state;
 mod validate;
 
 pub use cfg::{Cfg, LoopId};
+pub use fold_loads::is_constant_field;
 pub use op::{Fence, MathOp, Op, Place, Reason, Relation, Test};
 pub use stamp::Stamp;
 pub use state::{FrameId, FrameState, State, StateId, VirtualObject};
@@ -63,6 +65,12 @@ impl Node {
         Node { stamp, ..self }
     }
 
+    /// Leaves a guard just its test, once nothing uses its result.
+    pub fn stop_copying(&mut self) {
+        self.kind = None;
+        self.inputs.truncate(2);
+    }
+
     /// The value that this node only passes on.
     pub fn copied(&self) -> Option<Value> {
         match self.op {
@@ -93,7 +101,10 @@ pub struct Graph {
     pub states: PrimaryMap<StateId, State>,
     /// For each switch, its sorted keys, each with the index of its successor. The last successor is the default.
     pub switches: Vec<Vec<(i32, u32)>>,
+    pub kernels: Vec<kernel::Kernel>,
     pub objects: Vec<(Global, Value)>,
+    /// Whether the passes may add guards.
+    pub may_bet: bool,
     pub assumptions: FxHashSet<Assumption>,
     /// The classes whose addresses the code may hold.
     pub classes: FxHashSet<ClassRef>,

@@ -69,7 +69,7 @@ pub struct Reason {
 pub enum Place {
     /// The object, or the mirror for a static field.
     Field(FieldRef),
-    /// The array and a checked index.
+    /// The array and a checked index. The last pass may move a constant from the index to an extra, last input.
     Element(BasicType),
     /// An object or null, and a long offset. It can be any other place.
     Raw(BasicType),
@@ -180,6 +180,11 @@ pub enum Op {
     New(ClassRef, Reason),
     /// The array class and a non-negative length. Deoptimises as `New` does.
     NewArray(BasicType, Reason),
+    /// `Integer.valueOf` or `Long.valueOf`, by the box's field: the value, the array of cached boxes, and its length.
+    /// Deoptimises as `New` does.
+    Box(FieldRef, Reason),
+    /// An index into the graph's kernels, which says what the inputs are.
+    VectorLoop(u32),
     /// A non-null object.
     Lock,
     /// A non-null object. With a state, it deoptimises if the thread is not the owner.
@@ -233,7 +238,7 @@ impl Op {
     pub fn is_removable(self) -> bool {
         use Op::*;
         self.is_pure()
-            || matches!(self, Parameter(_) | OsrSlot(_) | Phi | Refine { .. } | ThreadReference(_) | New(..))
+            || matches!(self, Parameter(_) | OsrSlot(_) | Phi | Refine { .. } | ThreadReference(_) | New(..) | Box(..))
             || matches!(self, Load(_, MemoryOrder::Plain))
     }
 
@@ -244,9 +249,13 @@ impl Op {
             Load(_, order) | Store(Place::Field(_) | Place::Element(_), order) => order != MemoryOrder::Plain,
             Fence(fence) => fence != self::Fence::Publish,
             Leaf(intrinsic) => intrinsic.leaf().is_some_and(|leaf| leaf.writes_memory),
-            Store(..) | Atomic(..) | Lock | Call { .. } | Runtime { .. } => true,
+            Store(..) | VectorLoop(_) | Atomic(..) | Lock | Call { .. } | Runtime { .. } => true,
             _ => false,
         }
+    }
+
+    pub fn allocates(self) -> bool {
+        matches!(self, Op::New(..) | Op::NewArray(..) | Op::Box(..))
     }
 
     /// Whether the node is a call in its block's own path, across which no value stays in a register.

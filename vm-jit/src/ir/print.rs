@@ -41,6 +41,7 @@ impl Graph {
             Op::Select(test) => format!("Select({:?})", test.0),
             Op::New(class, _) => format!("New({class})"),
             Op::NewArray(element, _) => format!("NewArray({element:?})"),
+            Op::Box(field, _) => format!("Box({})", field.class()),
             Op::Unlock(_) => "Unlock".into(),
             Op::Exit(reason) => format!("Exit({:?})", reason.surprise),
             op => format!("{op:?}"),

@@ -3,7 +3,7 @@
 use super::{Graph, MathOp, Op, Relation, Test, Value};
 use vm_classfile::{BasicType, BinaryOp, Kind};
 
-const MAX_DEPTH: u32 = 4;
+const MAX_DEPTH: u32 = 6;
 
 /// The least and the greatest value.
 pub type Bounds = (i64, i64);
@@ -57,6 +57,7 @@ impl Graph {
         let input = |index: usize| self.bounds_within(node.inputs[index], depth);
         let either = |first: Bounds, second: Bounds| (first.0.min(second.0), first.1.max(second.1));
         Some(match node.op {
+            Op::Phi if node.stamp.is_non_negative => (0, i32::MAX.into()),
             Op::ArrayLength => (0, i64::from(i32::MAX) - 2),
             Op::IsSubtype => (0, 1),
             Op::Compare(_) => (-1, 1),
@@ -70,7 +71,7 @@ impl Graph {
             }
             Op::Convert(to) => bounds_of_type(to),
             Op::Select(_) => either(input(2), input(3)),
-            Op::Phi if node.inputs.len() == 2 => either(input(0), input(1)),
+
             Op::Math(MathOp::Min) => (input(0).0.min(input(1).0), input(0).1.min(input(1).1)),
             Op::Math(MathOp::Max) => (input(0).0.max(input(1).0), input(0).1.max(input(1).1)),
             Op::Math(MathOp::BitCount | MathOp::LeadingZeros | MathOp::TrailingZeros) => (0, 64),

@@ -1,4 +1,4 @@
-//! What is known about a reference.
+//! What is known about a value, beyond its kind.
 
 use vm_classfile::Utf8;
 use vm_core::ClassRef;
@@ -10,13 +10,15 @@ pub struct Stamp {
     /// And of no subclass.
     pub is_exact: bool,
     pub is_non_null: bool,
+    /// For a loop's counter.
+    pub is_non_negative: bool,
     /// Dimensions of a constant array whose elements change only from their default.
     pub stable_dimensions: u8,
 }
 
 impl Stamp {
     pub fn exactly(class: ClassRef) -> Stamp {
-        Stamp { class: Some(class), is_exact: true, is_non_null: true, stable_dimensions: 0 }
+        Stamp { class: Some(class), is_exact: true, is_non_null: true, ..Stamp::default() }
     }
 
     /// Null or an instance of `class`.
@@ -59,7 +61,7 @@ impl Stamp {
             false => own.ancestry().find(|class| new.is_subtype_of(class)),
         });
         let is_exact = self.is_exact && other.is_exact && self.class == other.class;
-        Stamp { class, is_exact, is_non_null: self.is_non_null && other.is_non_null, stable_dimensions: 0 }
+        Stamp { class, is_exact, is_non_null: self.is_non_null && other.is_non_null, ..Stamp::default() }
     }
 
     /// Whether the value, if not null, is an instance of `target`.

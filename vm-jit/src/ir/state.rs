@@ -44,6 +44,8 @@ pub struct VirtualObject {
     /// For an array.
     pub length: u32,
     pub locks: u32,
+    /// It comes from `valueOf`, given its one field.
+    pub is_box: bool,
     pub fields: Vec<((FieldOffset, BasicType), Value)>,
 }
 

@@ -41,7 +41,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn integer_binary(&mut self, op: BinaryOp, left: clif::Value, right: clif::Value) -> clif::Value {
+    pub(super) fn integer_binary(&mut self, op: BinaryOp, left: clif::Value, right: clif::Value) -> clif::Value {
         let ins = self.builder.ins();
         match op {
             BinaryOp::Add => ins.iadd(left, right),
@@ -71,7 +71,7 @@ impl Lowering<'_> {
         self.resume_at(join)
     }
 
-    fn float_binary(&mut self, op: BinaryOp, left: clif::Value, right: clif::Value) -> clif::Value {
+    pub(super) fn float_binary(&mut self, op: BinaryOp, left: clif::Value, right: clif::Value) -> clif::Value {
         let ins = self.builder.ins();
         match op {
             BinaryOp::Add => ins.fadd(left, right),
@@ -121,8 +121,8 @@ impl Lowering<'_> {
         self.builder.ins().isub(greater, less)
     }
 
-    fn math(&mut self, op: MathOp, wanted: clif::Type, inputs: &[clif::Value]) -> clif::Value {
-        let (first, is_float) = (inputs[0], wanted.is_float());
+    pub(super) fn math(&mut self, op: MathOp, wanted: clif::Type, inputs: &[clif::Value]) -> clif::Value {
+        let (first, is_float) = (inputs[0], wanted.lane_type().is_float());
         let ins = self.builder.ins();
         let result = match op {
             MathOp::Min if is_float => ins.fmin(first, inputs[1]),

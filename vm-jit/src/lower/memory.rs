@@ -43,11 +43,18 @@ impl Lowering<'_> {
     }
 
     /// A register and a displacement.
-    pub(super) fn address_of(&mut self, place: Place, inputs: &[Value]) -> (clif::Value, i32) {
+    fn address_of(&mut self, place: Place, node: &Node) -> (clif::Value, i32) {
+        let inputs = &node.inputs;
+        let addend = inputs
+            .get(if matches!(node.op, Op::Load(..)) { 2 } else { 3 })
+            .and_then(|&addend| self.graph.integer(addend))
+            .unwrap_or(0);
         let base = self.get(inputs[0]);
         let (index, shift, displacement) = match place {
             Place::Field(field) => return (base, field.offset.bytes() as i32),
-            Place::Element(element) => (inputs[1], size_shift(element), ELEMENTS_OFFSET as i64),
+            Place::Element(element) => {
+                (inputs[1], size_shift(element), ELEMENTS_OFFSET as i64 + (addend << size_shift(element)))
+            }
             Place::Raw(_) => (inputs[1], 0, 0),
         };
         let known = self.graph.integer(index).and_then(|index| i32::try_from((index << shift) + displacement).ok());
@@ -68,7 +75,7 @@ impl Lowering<'_> {
     }
 
     /// From what memory holds to what a register does.
-    fn decode(&mut self, raw: clif::Value, stored: BasicType) -> clif::Value {
+    pub(super) fn decode(&mut self, raw: clif::Value, stored: BasicType) -> clif::Value {
         match stored {
             BasicType::Reference => {
                 let wide = self.widen(raw);
@@ -93,7 +100,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn load_place(&mut self, node: &Node, place: Place, order: MemoryOrder) -> clif::Value {
-        let (stored, address) = (place.basic_type(), self.address_of(place, &node.inputs));
+        let (stored, address) = (place.basic_type(), self.address_of(place, node));
         let raw = if order == MemoryOrder::Plain {
             self.builder.ins().load(stored_type(stored), ANY_ALIGNMENT, address.0, address.1)
         } else {
@@ -105,7 +112,7 @@ impl Lowering<'_> {
 
     pub(super) fn store_place(&mut self, node: &Node, place: Place, order: MemoryOrder) {
         let (stored, value) = (place.basic_type(), node.inputs[place.input_count()]);
-        let (address, raw) = (self.address_of(place, &node.inputs), self.encode(value, stored));
+        let (address, raw) = (self.address_of(place, node), self.encode(value, stored));
         if order == MemoryOrder::Volatile {
             // An exchange is the cheapest store that is also a full fence.
             let (address, raw) = (self.whole_address(address), self.reinterpret(raw, stored_type(stored).as_int()));
@@ -139,7 +146,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn atomic(&mut self, node: &Node, access: Access, stored: BasicType) -> clif::Value {
-        let address = self.address_of(Place::Raw(stored), &node.inputs);
+        let address = self.address_of(Place::Raw(stored), node);
         let (address, operand) = (self.whole_address(address), self.encode(node.inputs[2], stored));
         let found = if access == Access::CompareAndExchange {
             let new = self.encode(node.inputs[3], stored);

@@ -12,6 +12,7 @@ mod locations;
 mod memory;
 mod objects;
 mod sites;
+mod vectors;
 
 pub use backend::Backend;
 
@@ -101,6 +102,8 @@ impl Lowering<'_> {
             Op::New(class, reason) => return Some(self.new_instance(value, class, reason)),
             Op::NewArray(element, reason) => return Some(self.new_array(node, element, reason)),
             Op::Call { .. } | Op::Runtime { .. } => return self.call(node, dying),
+            Op::VectorLoop(kernel) => return self.vector_loop(node, &self.graph.kernels[kernel as usize]),
+            Op::Box(field, reason) => return Some(self.box_value(node, field, reason)),
             Op::Leaf(intrinsic) => return self.leaf(node, intrinsic),
             Op::Store(place, order) => self.store_place(node, place, order),
             Op::Guard(test, reason) => self.guard(node, test, reason),

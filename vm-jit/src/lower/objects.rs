@@ -11,8 +11,10 @@ use vm_classfile::BasicType;
 use vm_core::class::DISPLAY_SIZE;
 use vm_core::object::layout::*;
 use vm_core::thread::HeldLock;
-use vm_core::{Class, ClassRef, MethodRef, Thread};
+use vm_core::{Class, ClassRef, FieldRef, MethodRef, Thread};
 
+/// The JLS has `Integer.valueOf` and `Long.valueOf` cache from here up.
+const LEAST_CACHED_BOX: i64 = -128;
 const LOCK_ENTRY: i64 = size_of::<HeldLock>() as i64;
 
 impl Lowering<'_> {
@@ -38,14 +40,43 @@ impl Lowering<'_> {
         self.resume_at(join)
     }
 
-    pub(super) fn new_instance(&mut self, value: Value, class: ClassRef, reason: Reason) -> clif::Value {
+    fn allocate_instance(&mut self, class: ClassRef, state: Option<StateId>, reason: Reason) -> clif::Value {
         let size = self.constant(types::I64, class.instance_size());
-        let (object, class) =
-            (self.allocate(size, false, self.graph[value].state, reason), self.constant(types::I32, class.address()));
+        let (object, class) = (self.allocate(size, false, state, reason), self.constant(types::I32, class.address()));
         self.store(class, object, CLASS_OFFSET);
+        object
+    }
+
+    pub(super) fn new_instance(&mut self, value: Value, class: ClassRef, reason: Reason) -> clif::Value {
+        let object = self.allocate_instance(class, self.graph[value].state, reason);
         arch::emit_publishing_fence(&mut self.builder);
         self.locations.fresh.push(value);
         object
+    }
+
+    /// `valueOf`: the cached box if there is one, else a new one.
+    pub(super) fn box_value(&mut self, node: &Node, field: FieldRef, reason: Reason) -> clif::Value {
+        let (value, cache) = (self.get(node.inputs[0]), self.get(node.inputs[1]));
+        let (uncached, join) = (self.join_block([]), self.join_block([types::I64]));
+        let mut index = self.builder.ins().iadd_imm_s(value, -LEAST_CACHED_BOX);
+        if field.basic_type == BasicType::Int {
+            index = self.widen(index);
+        }
+        let size = self.graph.integer(node.inputs[2]).expect("the builder passes the cache's size");
+        let is_cached = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, index, size);
+        self.branch_away(is_cached, false, uncached);
+        let offset = self.builder.ins().ishl_imm_u(index, 2);
+        let place = self.builder.ins().iadd(cache, offset);
+        let cached = self.load(types::I32, place, ELEMENTS_OFFSET);
+        let cached = self.decode(cached, BasicType::Reference);
+        self.jump(join, &[cached]);
+
+        self.builder.switch_to_block(uncached);
+        let object = self.allocate_instance(field.class(), node.state, reason);
+        self.store(value, object, field.offset.bytes());
+        arch::emit_publishing_fence(&mut self.builder);
+        self.jump(join, &[object]);
+        self.resume_at(join)
     }
 
     pub(super) fn new_array(&mut self, node: &Node, element: BasicType, reason: Reason) -> clif::Value {

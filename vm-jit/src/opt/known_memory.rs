@@ -1,6 +1,6 @@
 //! What fields and elements are known to hold at a point, and what a loop may change.
 
-use crate::ir::{BlockId, Graph, Node, Op, Place, Value};
+use crate::ir::{BlockId, Graph, Node, Op, Place, Value, is_constant_field};
 use rustc_hash::FxHashSet;
 use vm_classfile::BasicType;
 use vm_core::intrinsics::MemoryOrder;
@@ -90,8 +90,8 @@ impl Writes {
     fn add(&mut self, op: Op) {
         use BasicType::*;
         match op {
-            // Leaves write only to arrays.
-            Op::Leaf(_) if op.clobbers_memory() => {
+            // These write only to arrays.
+            Op::Leaf(_) | Op::VectorLoop(_) if op.clobbers_memory() => {
                 self.places.extend([Byte, Char, Short, Int, Long, Float, Double, Reference].map(Place::Element))
             }
             _ if op.clobbers_memory() => self.everything = true,
@@ -101,6 +101,7 @@ impl Writes {
     }
 
     pub fn may_change(&self, place: Place) -> bool {
-        self.everything || self.places.contains(&place)
+        let is_fixed = matches!(place, Place::Field(field) if !field.is_static() && is_constant_field(field));
+        (self.everything && !is_fixed) || self.places.contains(&place)
     }
 }

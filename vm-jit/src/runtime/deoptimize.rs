@@ -31,9 +31,10 @@ pub fn deoptimize_at_guard(thread: &Thread, exit: usize, reason: u32) -> Return 
     let reason = frame.code.reasons.get(reason as usize).copied();
     if let Some(Reason { method, bci, surprise }) = reason.filter(|reason| !reason.surprise.is_empty()) {
         let is_first_failure = REGISTRY.lock().make_not_entrant(frame.code, "uncommon trap");
-        // The profile has room for a second class, so a bet on classes gets a second chance.
-        let has_had_chance = is_first_failure && method.profile().surprises_at(bci).contains(Surprises::SECOND_CLASS);
-        let noted = if surprise == Surprises::CLASS && !has_had_chance { Surprises::SECOND_CLASS } else { surprise };
+
+        let has_had_chance = is_first_failure && method.profile().surprises_at(bci).contains(Surprises::FORGIVEN);
+        let noted =
+            if Surprises::FORGIVABLE.contains(surprise) && !has_had_chance { Surprises::FORGIVEN } else { surprise };
         method.profile().record_surprise(bci, noted);
     }
     log(frame, || {
@@ -122,6 +123,13 @@ impl Snapshot {
     fn rebuild(mut self, thread: &Thread) -> JResult<(Vec<ResumedFrame>, Resumption)> {
         for object in &self.objects {
             let made = match object.class.is_array() {
+                _ if object.is_box => {
+                    let ((_, stored), value) = object.fields[0];
+                    let descriptor = format!("({})L{};", stored.letter() as char, object.class.name);
+                    thread
+                        .call(thread.method(object.class, "valueOf", &descriptor)?, &[self.values[&value]])
+                        .map(|boxed| boxed.object().into())
+                }
                 true => thread.allocate_array(object.class, object.length as i32),
                 false => thread.allocate(object.class),
             };
