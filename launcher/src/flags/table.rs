@@ -79,6 +79,7 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
             => s.config.boot_append.extend(std::env::split_paths(v));
         "-Xverify[:<which>]": "Verifies `all` classes, `none`, or by default `remote`: all but the boot loader's."
             => s.options.verification = values::verification(v)?;
+        "-verify": "Verifies all classes." => s.options.verification = Verification::All;
         "-noverify": "Verifies no classes." => s.options.verification = Verification::None;
         "-Xrs": "Leaves SIGHUP, SIGINT, SIGQUIT and SIGTERM alone." => s.config.reduce_signals = true;
         "-XX:ActiveProcessorCount=<n>": "The number of processors to report."

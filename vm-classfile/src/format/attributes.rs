@@ -64,7 +64,8 @@ impl<'a> Checker<'_, 'a> {
                 continue;
             };
             if !repeats {
-                require!(self, !seen.contains(&name), "Multiple '{name}' attributes");
+                let quote = if name == "Code" { "'" } else { "" };
+                require!(self, !seen.contains(&name), "Multiple {quote}{name}{quote} attributes");
                 seen.push(name);
             }
             match name.0 {

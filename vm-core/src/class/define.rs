@@ -238,6 +238,8 @@ impl Class {
 
     /// Whether this is one of the accessors that reflection generates on JDK 17 and 21, which skip all checks.
     pub(crate) fn is_magic_accessor(&'static self) -> bool {
-        self.ancestry().any(|class| class.name == "jdk/internal/reflect/MagicAccessorImpl" && class.loader.is_boot())
+        let is_magic =
+            |class: ClassRef| class.name == "jdk/internal/reflect/MagicAccessorImpl" && class.loader.is_boot();
+        self.ancestry().any(is_magic) && (self.loader.is_boot() || self.loader.is_for_reflection())
     }
 }

@@ -64,7 +64,9 @@ impl VtablePlan {
                     plan.entries.push((index, position));
                     plan.overrides.push((holders[0], position));
                     // A package-private method's entry can be taken by methods that do not override this one.
-                    own_index = own_index.or(holders.last().is_some_and(|first| is_open(first)).then_some(index));
+                    let is_inheritable = method.flags().is_public() || method.flags().is_protected();
+                    let is_shared = is_inheritable && holders.last().is_some_and(|first| is_open(first));
+                    own_index = own_index.or(is_shared.then_some(index));
                 }
             }
             method.vtable_index = own_index.unwrap_or_else(|| {

@@ -2,11 +2,11 @@
 
 use super::target_of;
 use crate::reflect::{boxed, class_array, object_array};
-use vm_classfile::{BasicType, Constant, DynamicRef, MethodDescriptor, Utf8, reference_kind};
-use vm_core::ExceptionKind::{IncompatibleClassChangeError, LinkageError};
+use vm_classfile::{BasicType, Constant, DynamicRef, InvokeKind, MemberRef, MethodDescriptor, Utf8, reference_kind};
+use vm_core::ExceptionKind::{IncompatibleClassChangeError, LinkageError, NoSuchFieldError, NoSuchMethodError};
 use vm_core::engines::LinkedInvoker;
-use vm_core::resolve::{LoadedConstant, check_class_access};
-use vm_core::{ClassRef, Handle, JResult, MethodRef, Thread, Value, vm};
+use vm_core::resolve::{LoadedConstant, check_class_access, link_call, link_field};
+use vm_core::{ClassRef, Handle, JResult, JavaError, MethodRef, Thread, Value, vm};
 
 /// The method of `MethodHandleNatives` with this name. Its descriptor differs between JDK versions.
 macro_rules! upcall {
@@ -94,6 +94,7 @@ fn method_handle(thread: &Thread, class: ClassRef, kind: u8, index: u16) -> JRes
         );
         return Err(thread.throw(IncompatibleClassChangeError, text));
     }
+    thread.check(check_exists(named, member))?;
     let arguments = [
         class.mirror().into(),
         Value::Int(kind.into()),
@@ -102,6 +103,15 @@ fn method_handle(thread: &Thread, class: ClassRef, kind: u8, index: u16) -> JRes
         type_object(thread, class, member.descriptor)?.into(),
     ];
     thread.call(upcall!(thread, "linkMethodHandleConstant")?, &arguments).map(Value::object)
+}
+
+/// A missing member is reported before a missing class of its descriptor. The JDK makes the other checks.
+fn check_exists(named: ClassRef, MemberRef { name, descriptor, .. }: MemberRef) -> Result<(), JavaError> {
+    let error = match descriptor.starts_with(b"(") {
+        true => link_call(None, InvokeKind::Static, named, name, descriptor).err(),
+        false => link_field(None, named, name, descriptor).err(),
+    };
+    error.filter(|error| matches!(error.kind, NoSuchMethodError | NoSuchFieldError)).map_or(Ok(()), Err)
 }
 
 /// The loadable constant at `index`, boxed if it is a primitive.

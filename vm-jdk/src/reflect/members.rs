@@ -201,7 +201,7 @@ fn record_component(thread: &Thread, class: ClassRef, component: RecordComponent
         "name" => thread.intern_utf8(component.name),
         "type" => thread.load_type(class.loader, component.descriptor),
         "accessor" => accessor.map(|accessor| method_object(thread, accessor)).transpose(),
-        "signature" => signature(class, component.attributes),
+        "signature" => signature(class, component.attributes).map(|text| thread.intern_utf8(text)).transpose(),
         "annotations" => attribute_bytes(thread, class, component.attributes, ANNOTATIONS),
         "typeAnnotations" => attribute_bytes(thread, class, component.attributes, TYPE_ANNOTATIONS),
     }))
