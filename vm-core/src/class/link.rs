@@ -81,7 +81,7 @@ impl Class {
                 ),
                 false => format!(
                     "loader constraint violation for class {self}: when selecting overriding method '{}' the class \
-                     loader {first_loader} of the selected method's type {first} and the class loader {second_loader} \
+                     loader {first_loader} of the selected method's type {first}, and the class loader {second_loader} \
                      for its super type {second} {clash} ({first_origin}; {second_origin})",
                     selected.signature_text()
                 ),
