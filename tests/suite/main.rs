@@ -39,8 +39,7 @@ fn main() -> Result<ExitCode> {
         ensure!(exists, "tests/known-failures.txt lists {program}, which does not exist");
     }
 
-    let no_vm = !workspace::root().join("launcher").exists() && env::var_os("MERAPI_VM").is_none();
-    let trials = cases.into_iter().map(|case| trial(case, &known).with_ignored_flag(no_vm)).collect();
+    let trials = cases.into_iter().map(|case| trial(case, &known)).collect();
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }
 

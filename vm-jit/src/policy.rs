@@ -78,7 +78,7 @@ impl MethodRecord {
             is_cautious,
             is_first_call: is_cold && (compiles == 0 || options.top_level >= 4),
             exits_when_unresolved: tier == Tier::Optimizing && !is_cautious,
-            tier_up_counter: (is_cold && options.top_level >= 4).then(|| self.template_events.as_ptr() as usize),
+            tier_up_counter: (is_cold && options.top_level >= 4).then_some(self.template_events.as_ptr() as usize),
         }
     }
 
@@ -191,7 +191,7 @@ pub fn loop_is_hot(thread: &Thread, method: MethodRef, bci: Bci) -> Option<OsrEn
     if is_due {
         request(thread, method, Some(bci));
     }
-    if calls > 1 && !method.has_compiled_code() && record.with_entrance(None, |entrance| has_new_profile(entrance)) {
+    if calls > 1 && !method.has_compiled_code() && record.with_entrance(None, has_new_profile) {
         request(thread, method, None);
     }
     record.with_entrance(Some(bci), |entrance| match &entrance.status {

@@ -38,9 +38,9 @@ fn push_frame(machine: Machine, callee: &Translation) -> Option<Machine> {
 fn call(machine: Machine, callee: MethodRef) -> Exit {
     let translation = callee.translation.load(Ordering::Acquire);
     // SAFETY: only `translation_for_call` stores an address there.
-    let entered = (translation != 0 && !machine.thread.should_poll())
-        .then(|| push_frame(machine, unsafe { Translation::from_address(translation) }));
-    match entered.flatten() {
+    let translation = (translation != 0).then(|| unsafe { Translation::from_address(translation) });
+    match translation.filter(|_| !machine.thread.should_poll()).and_then(|translation| push_frame(machine, translation))
+    {
         Some(entered) => entered.go_to(entered.pc),
         None => machine.defer::<CallSlowly>(callee.address() as u64),
     }

@@ -188,15 +188,14 @@ impl Backend {
         builder.memory_provider(Box::new(CacheMemory));
         let mut module = JITModule::new(builder);
         self.context.set_disasm(is_printed(task));
-        let defined = module.declare_anonymous_function(&self.context.func.signature).and_then(|function| {
-            module.define_function(function, &mut self.context)?;
-            module.finalize_definitions().map(|()| function)
-        });
-        let function = defined.map_err(|error| match error {
+        let bail_out = |error: ModuleError| match error {
             ModuleError::Allocation { .. } => Bailout::CodeCacheFull,
-            _ if vm().options.verify_ir => panic!("{}: {error:?}\n{}", task.method, self.context.func),
+            _ if vm().options.verify_ir => panic!("{}: {error:?}", task.method),
             _ => Bailout::Backend(error.to_string()),
-        })?;
+        };
+        let function = module.declare_anonymous_function(&self.context.func.signature).map_err(bail_out)?;
+        module.define_function(function, &mut self.context).map_err(bail_out)?;
+        module.finalize_definitions().map_err(bail_out)?;
         let (start, compiled) =
             (module.get_finalized_function(function) as usize, self.context.compiled_code().expect("it compiled"));
         compiled.vcode.iter().for_each(|listing| log_line(format_args!("{} as machine code:\n{listing}", task.method)));
