@@ -1,6 +1,7 @@
 //! Intrinsics as Rust functions that neither throw nor reach a safepoint.
 
-use super::Intrinsic;
+use super::binding::leaf;
+use super::{Intrinsic, arrays, big_integer, digests, strings};
 use crate::object::try_array_copy;
 use crate::{RawRef, Thread};
 
@@ -22,6 +23,8 @@ pub struct Leaf {
     pub is_pure: bool,
     /// It changes the elements of an array.
     pub writes_memory: bool,
+    /// The argument that is also the result. A partial leaf returns no other reference, and no `long` or real number.
+    pub returned_argument: Option<u8>,
 }
 
 impl Leaf {
@@ -29,57 +32,6 @@ impl Leaf {
     pub fn call(self, [a, b, c, d, e, f]: [u64; LEAF_ARGUMENTS]) -> Option<u64> {
         Some((self.function)(a, b, c, d, e, f)).filter(|&result| !self.is_partial || result != DECLINED)
     }
-}
-
-/// Converts between a Java value and the contents of a slot.
-trait Bits {
-    fn from_bits(bits: u64) -> Self;
-    fn into_bits(self) -> u64;
-}
-
-macro_rules! bits {
-    ($($type:ty: |$bits:pat_param| $from:expr, |$value:pat_param| $into:expr;)*) => {
-        $(impl Bits for $type {
-            #[inline(always)]
-            fn from_bits($bits: u64) -> Self {
-                $from
-            }
-
-            #[inline(always)]
-            fn into_bits(self) -> u64 {
-                let $value = self;
-                $into
-            }
-        })*
-    };
-}
-
-bits! {
-    (): |_| {}, |()| 0;
-    bool: |bits| bits as u32 != 0, |value| value.into();
-    i32: |bits| bits as i32, |value| (value as u32).into();
-    i64: |bits| bits as i64, |value| value as u64;
-    f32: |bits| f32::from_bits(bits as u32), |value| value.to_bits().into();
-    f64: |bits| f64::from_bits(bits), |value| value.to_bits();
-    // SAFETY: a leaf's parameters are those of its method, so this slot holds a reference.
-    RawRef: |bits| unsafe { RawRef::from_address(bits as usize) }, |value| value.address() as u64;
-}
-
-/// Wraps a closure over Java values. A `partial` one returns an `Option`.
-macro_rules! leaf {
-    (pure $($closure:tt)*) => { Leaf { is_pure: true, ..leaf!($($closure)*) } };
-    (writing $($closure:tt)*) => { Leaf { writes_memory: true, ..leaf!($($closure)*) } };
-    (partial |$($name:ident: $type:ty),*| $body:expr) => {
-        Leaf { is_partial: true, ..leaf!(|$($name: $type),*| $body.map_or(DECLINED, Bits::into_bits) as i64) }
-    };
-    (|$($name:ident: $type:ty),*| $body:expr) => {{
-        extern "C" fn function(a: u64, b: u64, c: u64, d: u64, e: u64, f: u64) -> u64 {
-            let [$($name,)* ..] = [a, b, c, d, e, f];
-            $(let $name = <$type as Bits>::from_bits($name);)*
-            Bits::into_bits($body)
-        }
-        Leaf { function, is_partial: false, is_pure: false, writes_memory: false }
-    }};
 }
 
 impl Intrinsic {
@@ -119,6 +71,56 @@ impl Intrinsic {
             ArrayCopy => leaf!(writing partial |source: RawRef, from: i32, target: RawRef, to: i32, count: i32| {
                 try_array_copy(source, from, target, to, count).then_some(())
             }),
+            HashLatin1 => arrays::HASH_LATIN1,
+            HashUtf16 => arrays::HASH_UTF16,
+            ArraysEqual => arrays::EQUALS,
+            Fill => arrays::FILL,
+            FillRange => arrays::FILL_RANGE,
+            HashBytes => arrays::HASH_BYTES,
+            HashChars => arrays::HASH_CHARS,
+            HashShorts => arrays::HASH_SHORTS,
+            HashInts => arrays::HASH_INTS,
+            HashRange => arrays::HASH_RANGE,
+            Mismatch => arrays::MISMATCH,
+            CopyMemory => arrays::COPY_MEMORY,
+            SetMemory => arrays::SET_MEMORY,
+            BigMultiply => big_integer::MULTIPLY,
+            BigSquare => big_integer::SQUARE,
+            BigMultiplyAdd => big_integer::MULTIPLY_ADD,
+            MontgomeryMultiply => big_integer::MONTGOMERY_MULTIPLY,
+            MontgomerySquare => big_integer::MONTGOMERY_SQUARE,
+            BigShiftLeft => big_integer::SHIFT_LEFT,
+            BigShiftRight => big_integer::SHIFT_RIGHT,
+            Crc32Byte => digests::CRC32.byte,
+            Crc32Array => digests::CRC32.array,
+            Crc32Memory => digests::CRC32.memory,
+            Crc32cArray => digests::CRC32C.array,
+            Crc32cMemory => digests::CRC32C.memory,
+            Adler32Byte => digests::ADLER32.byte,
+            Adler32Array => digests::ADLER32.array,
+            Adler32Memory => digests::ADLER32.memory,
+            Md5 => digests::MD5,
+            Sha1 => digests::SHA1,
+            Sha256 => digests::SHA256,
+            Sha512 => digests::SHA512,
+            Latin1Equals | Utf16Equals => strings::EQUALS,
+            CompareWholeLatin1 => strings::COMPARE_WHOLE_LATIN1,
+            CompareLatin1 => strings::COMPARE_LATIN1,
+            CompareMixed => strings::COMPARE_MIXED,
+            IndexOfLatin1Char => strings::INDEX_OF_LATIN1_CHAR,
+            IndexOfLatin1 => strings::INDEX_OF_LATIN1,
+            InflateToChars => strings::INFLATE_TO_CHARS,
+            InflateToUtf16 => strings::INFLATE_TO_UTF16,
+            CompareUtf16 => strings::COMPARE_UTF16,
+            IndexOfUtf16Char => strings::INDEX_OF_UTF16_CHAR,
+            IndexOfUtf16 => strings::INDEX_OF_UTF16,
+            IndexOfMixed => strings::INDEX_OF_MIXED,
+            CompressChars | EncodeCharsAsLatin1 => strings::CHARS_TO_LATIN1,
+            CompressUtf16 | EncodeUtf16AsLatin1 => strings::UTF16_TO_LATIN1,
+            GetUtf16Chars => strings::GET_CHARS,
+            HasNegatives => strings::HAS_NEGATIVES,
+            CountPositives => strings::COUNT_POSITIVES,
+            EncodeCharsAsAscii => strings::CHARS_TO_ASCII,
             _ => return None,
         })
     }

@@ -136,12 +136,94 @@ intrinsics! {
     "java/lang/StringUTF16" {
         GetUtf16Char: "getChar" "([BI)C",
         PutUtf16Char: "putChar" "([BII)V",
+        Utf16Equals: "equals" "([B[B)Z",
+        CompareUtf16: "compareValues" "([B[BII)I",
+        IndexOfUtf16Char: "indexOfChar" "([BIII)I",
+        IndexOfUtf16: "indexOfUnsafe" "([BI[BII)I",
+        IndexOfMixed: "indexOfLatin1Unsafe" "([BI[BII)I",
+        CompressChars: "compress" "([CI[BII)I",
+        CompressUtf16: "compress" "([BI[BII)I",
+        GetUtf16Chars: "getChars" "([BII[CI)V",
+        HashUtf16: "hashCode" "([B)I",
+    }
+    "java/lang/StringLatin1" {
+        Latin1Equals: "equals" "([B[B)Z",
+        CompareWholeLatin1: "compareTo" "([B[B)I",
+        CompareLatin1: "compareTo" "([B[BII)I",
+        CompareMixed: "compareToUTF16Values" "([B[BII)I",
+        IndexOfLatin1Char: "indexOfChar" "([BIII)I",
+        IndexOfLatin1: "indexOf" "([BI[BII)I",
+        InflateToChars: "inflate" "([BI[CII)V",
+        InflateToUtf16: "inflate" "([BI[BII)V",
+        HashLatin1: "hashCode" "([B)I",
+    }
+    "java/lang/StringCoding" {
+        HasNegatives: "hasNegatives" "([BII)Z",
+        CountPositives: "countPositives" "([BII)I",
+        EncodeUtf16AsLatin1: "implEncodeISOArray" "([BI[BII)I",
+        EncodeCharsAsAscii: "implEncodeAsciiArray" "([CI[BII)I",
+    }
+    "sun/nio/cs/ISO_8859_1$Encoder" {
+        EncodeCharsAsLatin1: "implEncodeISOArray" "([CI[BII)I",
+    }
+    "java/util/Arrays" {
+        ArraysEqual: "equals" "([B[B)Z" | "equals" "([C[C)Z" | "equals" "([S[S)Z" | "equals" "([I[I)Z"
+            | "equals" "([J[J)Z" | "equals" "([Z[Z)Z",
+        Fill: "fill" "([BB)V" | "fill" "([CC)V" | "fill" "([SS)V" | "fill" "([II)V"
+            | "fill" "([JJ)V" | "fill" "([ZZ)V" | "fill" "([FF)V" | "fill" "([DD)V",
+        FillRange: "fill" "([BIIB)V" | "fill" "([CIIC)V" | "fill" "([SIIS)V" | "fill" "([IIII)V"
+            | "fill" "([JIIJ)V" | "fill" "([ZIIZ)V" | "fill" "([FIIF)V" | "fill" "([DIID)V",
+        HashBytes: "hashCode" "([B)I",
+        HashChars: "hashCode" "([C)I",
+        HashShorts: "hashCode" "([S)I",
+        HashInts: "hashCode" "([I)I",
+    }
+    "jdk/internal/util/ArraysSupport" {
+        HashRange: "vectorizedHashCode" "(Ljava/lang/Object;IIII)I",
+        Mismatch: "vectorizedMismatch" "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+    }
+    "java/math/BigInteger" {
+        BigMultiply: "implMultiplyToLen" "([II[II[I)[I",
+        BigSquare: "implSquareToLen" "([II[II)[I",
+        BigMultiplyAdd: "implMulAdd" "([I[IIII)I",
+        MontgomeryMultiply: "implMontgomeryMultiply" "([I[I[IIJ[I)[I",
+        MontgomerySquare: "implMontgomerySquare" "([I[IIJ[I)[I",
+        BigShiftLeft: "shiftLeftImplWorker" "([I[IIII)V",
+        BigShiftRight: "shiftRightImplWorker" "([I[IIII)V",
+    }
+    "java/util/zip/CRC32" {
+        Crc32Byte: "update" "(II)I",
+        Crc32Array: "updateBytes0" "(I[BII)I",
+        Crc32Memory: "updateByteBuffer0" "(IJII)I",
+    }
+    "java/util/zip/CRC32C" {
+        Crc32cArray: "updateBytes" "(I[BII)I",
+        Crc32cMemory: "updateDirectByteBuffer" "(IJII)I",
+    }
+    "java/util/zip/Adler32" {
+        Adler32Byte: "update" "(II)I",
+        Adler32Array: "updateBytes" "(I[BII)I",
+        Adler32Memory: "updateByteBuffer" "(IJII)I",
+    }
+    "sun/security/provider/MD5" {
+        Md5: "implCompress0" "([BI)V",
+    }
+    "sun/security/provider/SHA" {
+        Sha1: "implCompress0" "([BI)V",
+    }
+    "sun/security/provider/SHA2" {
+        Sha256: "implCompress0" "([BI)V",
+    }
+    "sun/security/provider/SHA5" {
+        Sha512: "implCompress0" "([BI)V",
     }
     "jdk/internal/misc/Unsafe" {
         AcquireFence: "loadFence" "",
         ReleaseFence: "storeFence" "" | "storeStoreFence" "",
         FullFence: "fullFence" "",
         AllocateInstance: "allocateInstance" "",
+        CopyMemory: "copyMemory0" "",
+        SetMemory: "setMemory0" "",
     }
 }
 
@@ -157,9 +239,14 @@ impl ClassIntrinsics {
         let matches = |&&(name, descriptor, _): &&(&str, &str, _)| {
             method.name == name && (descriptor.is_empty() || method.descriptor == descriptor)
         };
-        let listed = self.listed.iter().find(matches).map(|&(.., intrinsic)| intrinsic);
+        let listed = self.listed.iter().find(matches).map(|&(.., intrinsic)| intrinsic).filter(suits_jdk);
         listed.or_else(|| self.is_unsafe.then(|| unsafe_access(method))?)
     }
+}
+
+/// Older JDKs allocate the product inside `implMultiplyToLen`, which a leaf cannot do.
+fn suits_jdk(&intrinsic: &Intrinsic) -> bool {
+    intrinsic != Intrinsic::BigMultiply || crate::vm().host.jdk_version() >= 25
 }
 
 /// Reads a name such as `getIntVolatile` or `weakCompareAndSetLongRelease`.

@@ -5,35 +5,88 @@ use crate::ExceptionKind::{ArrayIndexOutOfBoundsException, ArrayStoreException, 
 use crate::class::FieldOffset;
 use crate::heap::cards;
 use crate::{ClassRef, JavaError, RawRef};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+
+/// Up to this many bytes are copied without a call. They lie on at most two cards.
+const SHORT_COPY: usize = 64;
 
 /// Copies if the ranges are valid and no element needs a type check; otherwise changes nothing and returns false.
-#[inline]
+#[inline(always)]
 pub fn try_array_copy(source: RawRef, from: i32, target: RawRef, to: i32, count: i32) -> bool {
-    if source.is_null() || target.is_null() || (from | to | count) < 0 {
+    if source.is_null() || target.is_null() {
         return false;
     }
-    let (class, target_class) = (source.class(), target.class());
-    let (from, to, count) = (from as usize, to as usize, count as usize);
-    if !target_class.is_array()
-        || !class.is_subtype_of(target_class)
-        || from + count > source.length()
-        || to + count > target.length()
-    {
+    let class = target.class();
+    if source.class() == class {
+        copy_elements(class, source, from, target, to, count)
+    } else {
+        copy_to_supertype(source, from, target, to, count)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn copy_to_supertype(source: RawRef, from: i32, target: RawRef, to: i32, count: i32) -> bool {
+    source.class().is_subtype_of(target.class()) && copy_elements(target.class(), source, from, target, to, count)
+}
+
+/// Both objects are instances of `class`.
+#[inline(always)]
+fn copy_elements(class: ClassRef, source: RawRef, from: i32, target: RawRef, to: i32, count: i32) -> bool {
+    // A negative number comes out beyond any length.
+    let (from, to, count) = (from as u32 as usize, to as u32 as usize, count as u32 as usize);
+    if !class.is_array() || from + count > source.length() || to + count > target.length() {
         return false;
     }
     let shift = class.element_shift();
-    let source_start = source.address() + ELEMENTS_OFFSET + (from << shift);
-    let target_start = target.address() + ELEMENTS_OFFSET + (to << shift);
+    let source = (source.address() + ELEMENTS_OFFSET + (from << shift)) as *const u8;
+    let target = (target.address() + ELEMENTS_OFFSET + (to << shift)) as *mut u8;
+    let size = count << shift;
+    // SAFETY: both ranges were checked above.
+    unsafe {
+        match size {
+            0 => return true,
+            1 => copy_ends::<u8>(source, target, size),
+            2..4 => copy_ends::<u16>(source, target, size),
+            4..8 => copy_ends::<u32>(source, target, size),
+            8..16 => copy_ends::<u64>(source, target, size),
+            16..32 => copy_ends::<[u64; 2]>(source, target, size),
+            32..=SHORT_COPY => copy_ends::<[u64; 4]>(source, target, size),
+            _ => {
+                copy_long(source, target, size, class.is_reference_array());
+                return true;
+            }
+        }
+    }
     if class.is_reference_array() {
-        // SAFETY: both ranges were checked above.
-        unsafe { copy_references(source_start as _, target_start as _, count) };
-        cards::mark_range(target_start..target_start + (count << shift));
-    } else {
-        // SAFETY: as above.
-        unsafe { std::ptr::copy(source_start as *const u8, target_start as *mut u8, count << shift) };
+        cards::mark(target as usize);
+        cards::mark(target as usize + size - 1);
     }
     true
+}
+
+/// Copies between one and two `T`s' worth of bytes. Loading both ends first makes an overlap harmless.
+#[inline(always)]
+unsafe fn copy_ends<T>(source: *const u8, target: *mut u8, size: usize) {
+    let last = size - size_of::<T>();
+    // SAFETY: the caller checked both ranges.
+    unsafe {
+        let ends = (source.cast::<T>().read_unaligned(), source.add(last).cast::<T>().read_unaligned());
+        target.cast::<T>().write_unaligned(ends.0);
+        target.add(last).cast::<T>().write_unaligned(ends.1);
+    }
+}
+
+#[inline(never)]
+unsafe fn copy_long(source: *const u8, target: *mut u8, size: usize, holds_references: bool) {
+    if holds_references {
+        // SAFETY: the caller checked both ranges.
+        unsafe { copy_references(source.cast(), target.cast(), size / size_of::<AtomicU32>()) };
+        cards::mark_range(target as usize..target as usize + size);
+    } else {
+        // SAFETY: as above.
+        unsafe { source.copy_to(target, size) };
+    }
 }
 
 /// Copies so that no other thread sees half a reference. Short of the size where it turns to byte-wise string
@@ -42,10 +95,7 @@ unsafe fn copy_references(source: *const AtomicU32, target: *mut AtomicU32, coun
     const CHUNK: usize = 256;
     // SAFETY: the caller checked both ranges, and the order of the chunks suits an overlap.
     let copy_chunk = |start: usize| unsafe { source.add(start).copy_to(target.add(start), CHUNK.min(count - start)) };
-    if count == 1 {
-        // SAFETY: as above.
-        unsafe { (*target).store((*source).load(Relaxed), Relaxed) };
-    } else if (target as usize) < source as usize {
+    if (target as usize) < source as usize {
         (0..count).step_by(CHUNK).for_each(copy_chunk);
     } else {
         (0..count).step_by(CHUNK).rev().for_each(copy_chunk);

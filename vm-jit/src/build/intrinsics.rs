@@ -286,7 +286,10 @@ impl Builder<'_> {
             self.path = done.ok_or(Ended)?;
         }
         self.path.checkpoint = self.path.checkpoint.filter(|_| !leaf.writes_memory);
-        let result = call.result.map(|_| self.pure(Op::Convert(BasicType::Int), Kind::Int, &[raw]));
+        let result = call.result.map(|_| match leaf.returned_argument {
+            Some(index) => call.arguments[usize::from(index)],
+            None => self.pure(Op::Convert(BasicType::Int), Kind::Int, &[raw]),
+        });
         outcomes.extend(self.finish_call(call, result)?);
         Ok(outcomes)
     }
