@@ -122,6 +122,14 @@ bitflags::bitflags! {
         const LINKAGE = 512;
         /// Template code ran often enough to be optimised.
         const HOT = 1024;
+        /// There was no memory short of a collection.
+        const ALLOCATION = 2048;
+        /// A reference was stored in an array that was not of its declared class.
+        const ARRAY_CLASS = 4096;
+        /// The surprises that the interpreter records by itself, when it runs into them next.
+        const EVIDENT = Self::FAILED_CHECK.bits() | Self::BRANCH.bits() | Self::CLASS.bits();
+        /// One of several evident surprises.
+        const UNATTRIBUTED = 8192;
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Vm {
     pub interpreter: &'static dyn Interpreter,
     pub compiler: &'static dyn Compiler,
     pub host: &'static dyn Host,
+    /// The entry point of methods that have no compiled code.
+    pub interpreter_entry: usize,
     pub(crate) metaspace: Metaspace,
     pub(crate) monitors: Monitors,
     pub(crate) strings: StringTable,
@@ -51,6 +53,7 @@ impl Vm {
         let no_room = |error| format!("could not reserve address space for the heap: {error}");
         let new = Vm {
             started: Instant::now(),
+            interpreter_entry: compiler.interpreter_entry(),
             logs_classes: options.verbose_class.into(),
             logs_collections: options.verbose_gc.into(),
             heap: Heap::new(&options).map_err(no_room)?,

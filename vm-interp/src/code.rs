@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use vm_classfile::Bci;
-use vm_core::MethodRef;
 use vm_core::thread::{Activation, FrameCode};
+use vm_core::{Method, MethodRef};
 
 pub const WORD: usize = size_of::<u64>();
 
@@ -138,12 +138,12 @@ impl Translation {
         }
     }
 
-    /// # Safety
-    /// `address` is that of a translation whose method's class outlives the result.
+    /// The fused form, while calls may go straight to it.
     #[inline(always)]
-    pub unsafe fn from_address(address: usize) -> &'static Translation {
-        // SAFETY: the caller vouches for it.
-        unsafe { &*(address as *const Translation) }
+    pub fn by_shortcut(method: MethodRef) -> Option<&'static Translation> {
+        let shortcut = method.shortcut.load(Acquire);
+        // SAFETY: only `translation_for_call` stores an address there, and the method owns that translation.
+        (shortcut > Method::CALL_COMPILED).then(|| unsafe { &*(shortcut as *const Translation) })
     }
 
     /// The code of an interpreted activation.
@@ -151,7 +151,7 @@ impl Translation {
     pub fn running_in(activation: &Activation) -> &'static Translation {
         assert!(activation.is_interpreted());
         // SAFETY: the interpreter makes activations only from the `frame` at the start of a translation.
-        unsafe { Translation::from_address(activation.code() as usize) }
+        unsafe { &*activation.code().cast::<Translation>() }
     }
 
     #[inline(always)]

@@ -186,6 +186,12 @@ impl Machine {
         self
     }
 
+    /// For a result whose kind only the next instruction knows.
+    #[inline(always)]
+    pub fn accumulate_any(self, bits: u64) -> Machine {
+        Machine { integer: bits, double: f64::from_bits(bits), float: f32::from_bits(bits as u32), ..self }
+    }
+
     /// Writes the result to slot `a` and to its accumulator.
     #[inline(always)]
     pub fn produce(self, kind: Kind, bits: u64) -> Machine {

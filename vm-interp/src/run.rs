@@ -40,7 +40,7 @@ pub fn translation_for_call(thread: &Thread, method: MethodRef) -> JResult<&'sta
     if vm().options.mode != ExecutionMode::Compiled
         && method.intrinsic.is_none_or(|intrinsic| intrinsic.leaf().is_none())
     {
-        method.translation.store(std::ptr::from_ref(translation) as usize, Release);
+        method.shortcut.store(std::ptr::from_ref(translation) as usize, Release);
     }
     Ok(translation)
 }
@@ -91,7 +91,7 @@ fn restart(thread: &'static Thread, Exit { outcome, bits }: Exit) -> Exit {
 
 impl Interpreter for RegisterInterpreter {
     fn run(&self, thread: &Thread, method: MethodRef, arguments: Slots) -> JResult<u64> {
-        let translation = translation_for_call(thread, method)?;
+        let translation = Translation::by_shortcut(method).map_or_else(|| translation_for_call(thread, method), Ok)?;
         thread.check_stacks(arguments.offset(translation.frame.slot_count))?;
         run_frames(thread, arguments, || {
             push(thread, Activation::interpreted(&translation.frame, arguments, translation.start().address()));

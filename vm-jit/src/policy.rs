@@ -76,6 +76,7 @@ impl MethodRecord {
             osr_bci,
             tier,
             is_cautious,
+            shares_exits: compiles < ANONYMOUS_COMPILES,
             is_first_call: is_cold && (compiles == 0 || options.top_level >= 4),
             exits_when_unresolved: tier == Tier::Optimizing && !is_cautious,
             tier_up_counter: (is_cold && options.top_level >= 4).then_some(self.template_events.as_ptr() as usize),
@@ -105,7 +106,7 @@ impl MethodRecord {
         MethodRecord::of(method).with_entrance(osr_bci, |entrance| {
             entrance.status = if entrance.compiles < MAX_COMPILES { Status::Idle } else { Status::Refused };
             if osr_bci.is_none() {
-                method.set_entry(vm().compiler.interpreter_entry());
+                method.set_entry(vm().interpreter_entry);
                 method.profile().calls.fire_after(call_threshold() / 4 * entrance.compiles);
             }
         });

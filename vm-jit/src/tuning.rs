@@ -18,6 +18,8 @@ pub const STALE_BYTECODE_RUNS: u32 = 300;
 pub const PRUNE_AFTER: u32 = 16;
 /// After this many failed guesses in a method, it is compiled without any.
 pub const MAX_SPECULATIVE_COMPILES: u32 = 24;
+/// After this many, each guard has an exit of its own, in case the profile does not show what keeps failing.
+pub const ANONYMOUS_COMPILES: u32 = 3;
 /// After this many, a method stays in the interpreter.
 pub const MAX_COMPILES: u32 = 200;
 /// Assumed turns of a loop that has no profile.

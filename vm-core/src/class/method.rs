@@ -68,13 +68,16 @@ const HINT_ANNOTATIONS: &[(&str, MethodHints)] = &[
 pub struct Method {
     /// What compiled code calls: compiled code, or the way into the interpreter.
     entry: AtomicUsize,
-    /// The translated code, while interpreted callers may go straight to it; otherwise 0.
-    pub translation: AtomicUsize,
+    /// How interpreted code calls the method: the address of its translation, [`Method::CALL_COMPILED`], or 0 if
+    /// [`Thread::begin_call`] must decide.
+    pub shortcut: AtomicUsize,
     pub(super) class_address: u32,
     pub(super) vtable_index: u32,
     pub selector: Selector,
     pub(super) signature_hash: u32,
     argument_slots: u16,
+    /// Whether some argument takes two slots.
+    pub has_wide_argument: bool,
     pub result_type: BasicType,
     pub intrinsic: Option<Intrinsic>,
     pub(super) overridden: AtomicBool,
@@ -99,18 +102,23 @@ struct Body {
 pub(super) const NO_VTABLE_INDEX: u32 = u32::MAX;
 
 impl Method {
+    pub const CALL_COMPILED: usize = 1;
     pub const ENTRY_OFFSET: usize = offset_of!(Method, entry);
 
     pub(crate) fn new(class_address: usize, member: Member<'static>, intrinsic: Option<Intrinsic>) -> Method {
         let descriptor = MethodDescriptor(member.descriptor);
+        let (count, slots) = descriptor
+            .parameter_types()
+            .fold((0, 0), |(count, slots), parameter| (count + 1, slots + parameter.slots()));
         Method {
-            entry: AtomicUsize::new(vm().compiler.interpreter_entry()),
-            translation: AtomicUsize::new(0),
+            has_wide_argument: slots > count,
+            entry: AtomicUsize::new(vm().interpreter_entry),
+            shortcut: AtomicUsize::new(0),
             class_address: class_address as u32,
             vtable_index: NO_VTABLE_INDEX,
             selector: Selector::default(),
             signature_hash: rustc_hash::FxBuildHasher.hash_one((member.name, member.descriptor)) as u32,
-            argument_slots: (descriptor.parameter_slots() + usize::from(!member.flags.is_static())) as u16,
+            argument_slots: (slots + usize::from(!member.flags.is_static())) as u16,
             result_type: descriptor.result_type(),
             intrinsic,
             overridden: AtomicBool::new(false),
@@ -269,13 +277,13 @@ impl Method {
 
     #[inline]
     pub fn has_compiled_code(&self) -> bool {
-        self.entry() != vm().compiler.interpreter_entry()
+        self.entry() != vm().interpreter_entry
     }
 
     /// Sends all later calls to `entry`.
     pub fn set_entry(&self, entry: usize) {
         self.entry.store(entry, Release);
-        self.translation.store(0, Relaxed);
+        self.shortcut.store(if self.has_compiled_code() { Method::CALL_COMPILED } else { 0 }, Relaxed);
     }
 
     #[inline]

@@ -5,8 +5,9 @@ use crate::ExceptionKind::{AbstractMethodError, NoSuchMethodError};
 use crate::intrinsics::{Intrinsic, LEAF_ARGUMENTS};
 use crate::options::ExecutionMode;
 use crate::resolve::{find_method, linker_target};
-use crate::{ClassRef, Handle, JResult, MethodRef, Value, vm};
+use crate::{ClassRef, Handle, JResult, Method, MethodRef, Value, vm};
 use std::ptr::NonNull;
+use std::sync::atomic::Ordering::Relaxed;
 use vm_classfile::Kind;
 
 /// What is left to do after [`Thread::begin_call`].
@@ -106,6 +107,9 @@ impl Thread {
     /// Calls `method` with the arguments at `slots`, the top of the slot stack.
     #[inline]
     pub fn invoke(&self, method: MethodRef, slots: Slots) -> JResult<u64> {
+        if method.shortcut.load(Relaxed) > Method::CALL_COMPILED {
+            return vm().interpreter.run(self, method, slots);
+        }
         match self.begin_call(method, slots)? {
             Callee::Returned(result) => Ok(result),
             Callee::Interpret(method) => vm().interpreter.run(self, method, slots),

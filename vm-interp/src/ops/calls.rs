@@ -36,11 +36,10 @@ fn push_frame(machine: Machine, callee: &Translation) -> Option<Machine> {
 
 #[inline(always)]
 fn call(machine: Machine, callee: MethodRef) -> Exit {
-    let translation = callee.translation.load(Ordering::Acquire);
-    // SAFETY: only `translation_for_call` stores an address there.
-    let translation = (translation != 0).then(|| unsafe { Translation::from_address(translation) });
-    match translation.filter(|_| !machine.thread.should_poll()).and_then(|translation| push_frame(machine, translation))
-    {
+    let Some(translation) = Translation::by_shortcut(callee) else {
+        return Machine { integer: callee.address() as u64, ..machine }.run_handler(handler::<CallElsewhere>());
+    };
+    match (!machine.thread.should_poll()).then(|| push_frame(machine, translation)).flatten() {
         Some(entered) => entered.go_to(entered.pc),
         None => machine.defer::<CallSlowly>(callee.address() as u64),
     }
@@ -133,10 +132,22 @@ ops! {
             return machine.defer::<CallSlowly>(machine.pc.argument().into());
         }
         arguments.set(0, bits);
-        Machine { integer: bits, double: f64::from_bits(bits), float: f32::from_bits(bits as u32), ..machine }.step(CALL_EXTRAS)
+        machine.accumulate_any(bits).step(CALL_EXTRAS)
     }
 
-    /// Calls the method in the accumulator: native, compiled, not yet translated, or with a safepoint due.
+    /// Calls the method in the accumulator, which has no translation to go straight to.
+    fn CallElsewhere(machine) {
+        let (callee, arguments) = (method(machine.integer), machine.frame.offset(machine.pc.slot(A)));
+        if callee.shortcut.load(Ordering::Relaxed) != Method::CALL_COMPILED {
+            return machine.defer::<CallSlowly>(machine.integer);
+        }
+        machine.publish();
+        let Ok(bits) = vm_core::vm().compiler.call(machine.thread, callee, arguments) else { return Exit::THREW };
+        arguments.set(0, bits);
+        machine.accumulate_any(bits).step(CALL_EXTRAS)
+    }
+
+    /// Calls the method in the accumulator: native, not yet translated, or with a safepoint due.
     fn CallSlowly(machine) {
         machine.publish();
         let (thread, arguments) = (machine.thread, machine.frame.offset(machine.pc.slot(A)));

@@ -25,7 +25,7 @@ ops! {
             vm().compiler.method_is_hot(machine.thread, method);
             // A call may have restored the shortcut just as the code was installed.
             if method.has_compiled_code() {
-                method.translation.store(0, Relaxed);
+                method.shortcut.store(vm_core::Method::CALL_COMPILED, Relaxed);
             }
             Ok(None)
         })

@@ -1,30 +1,25 @@
 //! x86-64. The thread is in `r15`.
 
-use crate::runtime::{Helper, serve_compiled_code};
+use crate::runtime::{Helper, invoke_for_compiled_code, serve_compiled_code};
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_frontend::FunctionBuilder;
 use std::arch::naked_asm;
 use vm_core::Thread;
 
-/// Calls `code` with `method` and the first of the thread's spilled arguments.
+/// Calls `code` with `method` and the words at `arguments`.
 ///
 /// # Safety
 /// `code` is an entry point that takes those arguments, and a compiled activation is on top of the thread's stack.
 #[unsafe(naked)]
-pub unsafe extern "C" fn enter(thread: &Thread, method: usize, code: usize) -> u64 {
+pub unsafe extern "C" fn enter(thread: &Thread, method: usize, code: usize, arguments: usize) -> u64 {
     naked_asm!(
         "push rbp; mov rbp, rsp",
         "push rbx; push r12; push r13; push r14; push r15; push rax",
         "mov r15, rdi; mov rdi, rsi; mov rax, rdx",
-        "mov rsi, [r15 + {arguments}]",
-        "mov rdx, [r15 + {arguments} + 8]",
-        "mov rcx, [r15 + {arguments} + 16]",
-        "mov r8, [r15 + {arguments} + 24]",
-        "mov r9, [r15 + {arguments} + 32]",
+        "mov rsi, [rcx]; mov rdx, [rcx + 8]; mov r8, [rcx + 24]; mov r9, [rcx + 32]; mov rcx, [rcx + 16]",
         "call rax",
         "pop rcx; pop r15; pop r14; pop r13; pop r12; pop rbx; pop rbp",
         "ret",
-        arguments = const Thread::SPILLED_ARGUMENTS_OFFSET,
     )
 }
 
@@ -37,11 +32,13 @@ pub unsafe extern "C" fn interpreter_entry() {
         "mov [r15 + {arguments} + 16], rcx",
         "mov [r15 + {arguments} + 24], r8",
         "mov [r15 + {arguments} + 32], r9",
-        "mov rsi, rdi; mov edi, {helper}",
-        "jmp {call_runtime}",
+        "push rbp; mov rbp, rsp",
+        "mov rsi, r15; mov rdx, rbp",
+        "call {invoke}",
+        "mov rsp, rdx; pop rbp",
+        "ret",
         arguments = const Thread::SPILLED_ARGUMENTS_OFFSET,
-        helper = const Helper::Invoke as u8,
-        call_runtime = sym call_runtime,
+        invoke = sym invoke_for_compiled_code,
     )
 }
 
@@ -78,6 +75,12 @@ pub unsafe extern "C" fn call_runtime_preserving() {
         serve = sym serve_compiled_code,
         arguments = const Thread::SPILLED_ARGUMENTS_OFFSET,
     )
+}
+
+/// What the exit of a guard calls.
+#[unsafe(naked)]
+pub unsafe extern "C" fn deoptimize() {
+    naked_asm!("mov edi, {helper}; jmp {call_runtime}", helper = const Helper::Deoptimize as u8, call_runtime = sym call_runtime)
 }
 
 /// Stands in for the return address into a frame that must be deoptimised. It passes on the callee's result.

@@ -73,9 +73,11 @@ impl Builder<'_> {
             .class
             .filter(|class| class.is_array())
             .or(vm().known().object.existing_array_class());
-        if let Some(declared) = declared.filter(|_| !self.graph[array].stamp.is_exact && self.may_bet(Surprises::CLASS))
+        if let Some(declared) =
+            declared.filter(|_| !self.graph[array].stamp.is_exact && self.may_bet(Surprises::ARRAY_CLASS))
         {
-            array = self.guard_class(array, declared)?;
+            let is_declared = self.has_class(array, declared);
+            array = self.guard(is_declared, Surprises::ARRAY_CLASS, Some((array, Stamp::exactly(declared))))?;
         }
         let class = self.class_of(array);
         let element = self.pure(Op::Metadata(Class::COMPONENT_OFFSET as u32, BasicType::Int), Kind::Int, &[class]);
@@ -99,12 +101,12 @@ impl Builder<'_> {
     pub(super) fn new_array(&mut self, instruction: Instruction, element: Option<ClassRef>) -> Flow {
         let Some(class) = element.and_then(Class::existing_array_class) else { return self.unresolved(instruction) };
         let (address, length) = (self.graph.class(class), self.peek(1));
-        if self.is_unsurprised(Surprises::FAILED_CHECK) {
+        if self.is_unsurprised(Surprises::FAILED_CHECK | Surprises::ALLOCATION) {
             let array = self.allocate_array(
                 address,
                 class.component.map_or(BasicType::Reference, |element| element.basic_type),
                 length,
-                Surprises::FAILED_CHECK,
+                Surprises::ALLOCATION,
             )?;
             self.replace_operands(1, array);
             return Ok(());

@@ -136,12 +136,12 @@ impl Builder<'_> {
         class.is_initialized()
             && !class.flags.is_abstract()
             && !class.has_finalizer
-            && !self.has_seen(Surprises::FAILED_CHECK)
+            && !self.has_seen(Surprises::ALLOCATION)
     }
 
     pub(super) fn allocate(&mut self, class: ClassRef) -> Value {
         self.graph.classes.insert(class);
-        let (op, state) = (Op::New(class, self.reason(Surprises::FAILED_CHECK)), self.checkpoint());
+        let (op, state) = (Op::New(class, self.reason(Surprises::ALLOCATION)), self.checkpoint());
         let object = self.emit(Node::new(op, Kind::Reference, &[]).with_state(state).with_stamp(Stamp::exactly(class)));
         self.allocations.insert(object, self.path.block);
         object

@@ -34,6 +34,8 @@ pub struct Site {
     pub state: StateId,
     /// The code after the call looks for a pending exception.
     pub catches: bool,
+    /// Why an exit is taken, unless it is for the stress flag.
+    pub reason: Option<Reason>,
     pub references: Box<[HomeSlot]>,
     /// The values that were stored just for this call.
     pub stored: Box<[(Value, HomeSlot)]>,
@@ -63,7 +65,7 @@ pub struct Code {
     pub states: PrimaryMap<StateId, State>,
     /// The values of the states. One with no location is stored by each site that needs it.
     pub values: FxHashMap<Value, (Kind, Option<Location>)>,
-    pub reasons: Box<[Reason]>,
+
     pub assumptions: Box<[Assumption]>,
     /// The classes that can be unloaded and that the code refers to. It is retired with any of them.
     pub classes: Box<[ClassRef]>,

@@ -7,7 +7,7 @@ use crate::arch::{self, REGISTER_ARGUMENTS};
 use crate::code::cache::CodeCache;
 use crate::code::{Code, Constants, HomeSlot, Location, Site};
 use crate::compile::{Bailout, Identity, Task, is_printed};
-use crate::ir::{Cfg, Graph, Op, Reason, Value};
+use crate::ir::{Cfg, Graph, Op, Value};
 use crate::tuning::MAX_NATIVE_FRAME;
 use cranelift_codegen::entity::{EntitySet, SecondaryMap};
 use cranelift_codegen::ir::{AbiParam, Signature, StackSlot, StackSlotData, StackSlotKind, types};
@@ -37,7 +37,6 @@ struct Lowered {
     home_area: StackSlot,
     homes: SecondaryMap<Value, Option<HomeSlot>>,
     sites: Vec<Site>,
-    reasons: Vec<Reason>,
 }
 
 fn isa(settings: &[(&str, &str)]) -> Option<OwnedTargetIsa> {
@@ -134,7 +133,7 @@ impl Backend {
             homes_offset: (layout.frame_to_fp_offset - layout.stackslots[lowered.home_area].offset) as usize,
             sites: lowered.sites.into(),
             values,
-            reasons: lowered.reasons.into(),
+
             assumptions: graph.assumptions.into_iter().collect(),
             frames: graph.frames,
             states: graph.states,
@@ -169,16 +168,18 @@ impl Backend {
             scratch: Vec::new(),
             slot_count: 0,
             sites: Vec::new(),
-            reasons: Vec::new(),
-            exits: FxHashMap::default(),
+            exits: Vec::new(),
+            exit_index: FxHashMap::default(),
+            shares_exits: task.shares_exits,
         };
         lowering.lower_blocks();
-        let Lowering { mut builder, home_area, homes, sites, reasons, slot_count, .. } = lowering;
+        lowering.fill_in_exits();
+        let Lowering { mut builder, home_area, homes, sites, slot_count, .. } = lowering;
         let size = (slot_count * size_of::<u64>()) as u32;
         builder.func.sized_stack_slots[home_area].size = size;
         builder.seal_all_blocks();
         builder.finalize(self.quick.frontend_config());
-        if size > MAX_NATIVE_FRAME { Err(Bailout::TooLarge) } else { Ok(Lowered { home_area, homes, sites, reasons }) }
+        if size > MAX_NATIVE_FRAME { Err(Bailout::TooLarge) } else { Ok(Lowered { home_area, homes, sites }) }
     }
 
     /// Compiles the function and links it, through a module that serves only this once.

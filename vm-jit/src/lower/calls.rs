@@ -86,6 +86,12 @@ impl Lowering<'_> {
         self.call_stub(arch::call_runtime, JAVA_CONVENTION, helper, arguments, result)
     }
 
+    /// The call never returns, so it may claim to keep all registers, which is cheaper to compile.
+    pub(super) fn call_deoptimizer(&mut self) {
+        let stub = self.constant(types::I64, arch::deoptimize as *const () as usize);
+        self.call_address(CallConv::PreserveAll, stub, &[], None);
+    }
+
     /// A call for slow paths, which costs the fast path no register.
     pub(super) fn call_preserving(&mut self, helper: Helper, arguments: &[clif::Value]) {
         self.call_stub(arch::call_runtime_preserving, CallConv::PreserveAll, helper, arguments, None);
@@ -129,7 +135,7 @@ impl Lowering<'_> {
         }
         self.vacate_registers();
         let references = self.movable_references().into_iter().map(|value| self.home(value)).collect();
-        let site = Site { return_offset: 0, state, catches, references, stored: Box::default() };
+        let site = Site { return_offset: 0, state, catches, reason: None, references, stored: Box::default() };
         self.at_site(site, |lowering| match helper {
             Some(helper) => lowering.call_runtime(helper, &arguments, node.kind),
             None => {

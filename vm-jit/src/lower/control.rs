@@ -75,7 +75,10 @@ impl Lowering<'_> {
                 let result: Vec<_> = node.inputs.iter().map(|&result| self.get_bits(result)).collect();
                 self.builder.ins().return_(&result);
             }
-            Op::Exit(reason) => self.exit(node.state.expect("an exit has a state"), Some(reason)),
+            Op::Exit(reason) => {
+                let exit = self.exit_block(node.state.expect("an exit has a state"), Some(reason));
+                self.jump(exit, &[]);
+            }
             _ => _ = self.builder.ins().trap(TrapCode::unwrap_user(1)),
         }
     }

@@ -17,7 +17,7 @@ mod vectors;
 pub use backend::Backend;
 
 use crate::code::{HomeSlot, Site};
-use crate::ir::{BlockId, Cfg, Graph, Op, Reason, StateId, Value};
+use crate::ir::{BlockId, Cfg, Graph, Op, Value};
 use cranelift_codegen::entity::SecondaryMap;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use cranelift_frontend::FunctionBuilder;
@@ -48,9 +48,9 @@ struct Lowering<'a> {
     slot_count: usize,
 
     sites: Vec<Site>,
-    reasons: Vec<Reason>,
-    /// Guards with one state and the same values in registers share an exit.
-    exits: FxHashMap<(StateId, Vec<(Value, clif::Value)>), clif::Block>,
+    exits: Vec<sites::Exit>,
+    exit_index: FxHashMap<sites::ExitKey, usize>,
+    shares_exits: bool,
 }
 
 fn type_of(kind: Kind) -> clif::Type {

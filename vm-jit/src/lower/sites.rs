@@ -10,10 +10,22 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc, TrapCode, types};
 use std::sync::atomic::AtomicU32;
 use vm_classfile::Kind;
+use vm_core::profile::Surprises;
 use vm_core::{Thread, vm};
 
 /// Counts the guards that pass under `-XX:+DeoptimizeALot`.
 static GUARDS_PASSED: AtomicU32 = AtomicU32::new(0);
+
+/// A way out to the interpreter.
+pub struct Exit {
+    block: clif::Block,
+    state: StateId,
+    reason: Option<Reason>,
+    homeless: Vec<(Value, clif::Value)>,
+}
+
+/// Guards share an exit if they have one state, one reason or only evident ones, and the same values in registers.
+pub type ExitKey = (StateId, Option<Reason>, bool, Vec<(Value, clif::Value)>);
 
 impl Lowering<'_> {
     /// Makes a site of the one call that `emit` adds.
@@ -51,38 +63,37 @@ impl Lowering<'_> {
         values.iter().map(|&(value, _)| value).zip(self.scratch.iter().copied()).collect()
     }
 
-    /// Ends the current block by deoptimising. The runtime reads the whole state before any safepoint, so the site
-    /// needs no reference map.
-    pub(super) fn exit(&mut self, state: StateId, reason: Option<Reason>) {
-        self.reasons.extend(reason);
-        let index = self.constant(types::I32, reason.map_or(usize::MAX, |_| self.reasons.len() - 1));
-        let key = (state, self.homeless(self.graph.state_values(state)));
-        if let Some(&shared) = self.exits.get(&key) {
-            return self.jump(shared, &[index]);
+    /// The block that deoptimises from here. It is filled in at the end.
+    pub(super) fn exit_block(&mut self, state: StateId, reason: Option<Reason>) -> clif::Block {
+        let is_shared = self.shares_exits && reason.is_some_and(|reason| Surprises::EVIDENT.contains(reason.surprise));
+        let key = (state, reason.filter(|_| !is_shared), is_shared, self.homeless(self.graph.state_values(state)));
+        if let Some(&index) = self.exit_index.get(&key) {
+            let exit = &mut self.exits[index];
+            exit.reason = exit
+                .reason
+                .map(|own| if Some(own) == reason { own } else { Reason { surprise: Surprises::UNATTRIBUTED, ..own } });
+            return exit.block;
         }
-        let shared = self.cold_block();
-        let index_parameter = self.builder.append_block_param(shared, types::I32);
-        self.jump(shared, &[index]);
-        self.builder.switch_to_block(shared);
-        let site = Site {
-            return_offset: 0,
-            state,
-            catches: false,
-            references: Box::default(),
-            stored: self.store_in_scratch(&key.1),
-        };
-        self.at_site(site, |lowering| lowering.call_runtime(Helper::Deoptimize, &[index_parameter], None));
-        self.builder.ins().trap(TrapCode::unwrap_user(1));
-        self.exits.insert(key, shared);
+        let block = self.cold_block();
+        self.exits.push(Exit { block, state, reason, homeless: key.3.clone() });
+        self.exit_index.insert(key, self.exits.len() - 1);
+        block
+    }
+
+    /// The runtime reads the whole state before any safepoint, so an exit needs no reference map.
+    pub(super) fn fill_in_exits(&mut self) {
+        for Exit { block, state, reason, homeless } in std::mem::take(&mut self.exits) {
+            self.builder.switch_to_block(block);
+            let stored = self.store_in_scratch(&homeless);
+            let site = Site { return_offset: 0, state, catches: false, reason, references: Box::default(), stored };
+            self.at_site(site, Self::call_deoptimizer);
+            self.builder.ins().trap(TrapCode::unwrap_user(1));
+        }
     }
 
     pub(super) fn exit_unless(&mut self, condition: clif::Value, state: StateId, reason: Option<Reason>) {
-        let is_cold = self.builder.current_block().is_some_and(|block| self.builder.func.layout.is_cold(block));
-        let (failed, next) = (self.cold_block(), if is_cold { self.cold_block() } else { self.join_block([]) });
-        self.builder.ins().brif(condition, next, &[], failed, &[]);
-        self.builder.switch_to_block(failed);
-        self.exit(state, reason);
-        self.builder.switch_to_block(next);
+        let exit = self.exit_block(state, reason);
+        self.branch_away(condition, false, exit);
     }
 
     pub(super) fn guard(&mut self, node: &Node, test: Test, reason: Reason) {
@@ -130,7 +141,8 @@ impl Lowering<'_> {
             .into_iter()
             .map(|value| scratch_of(value).unwrap_or_else(|| self.home(value)))
             .collect();
-        let site = Site { return_offset: 0, state, catches: false, references: slots, stored: stored.clone() };
+        let site =
+            Site { return_offset: 0, state, catches: false, reason: None, references: slots, stored: stored.clone() };
         self.at_site(site, |lowering| lowering.call_preserving(helper, arguments));
         let reload = |&value: &Value| match scratch_of(value) {
             Some(slot) => self.load_from_slot(Kind::Reference, slot),

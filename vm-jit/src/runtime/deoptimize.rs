@@ -26,9 +26,9 @@ pub fn take_handed_back_frames() -> Option<LoopExit> {
     HANDED_BACK.take()
 }
 
-pub fn deoptimize_at_guard(thread: &Thread, exit: usize, reason: u32) -> Return {
+pub fn deoptimize_at_guard(thread: &Thread, exit: usize) -> Return {
     let frame = frames::caller_of(thread, exit).expect("only compiled code has guards");
-    let reason = frame.code.reasons.get(reason as usize).copied();
+    let reason = frame.site.reason;
     if let Some(Reason { method, bci, surprise }) = reason.filter(|reason| !reason.surprise.is_empty()) {
         let is_first_failure = REGISTRY.lock().make_not_entrant(frame.code, "uncommon trap");
 

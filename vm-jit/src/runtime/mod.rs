@@ -1,10 +1,10 @@
-//! The ways into compiled code, and the one way out of it.
+//! The ways into compiled code, and the ways out of it.
 
 mod delegated;
 mod deoptimize;
 pub mod frames;
 
-use crate::arch;
+use crate::arch::{self, REGISTER_ARGUMENTS};
 use deoptimize::{deoptimize_after_call, deoptimize_at_guard};
 use vm_core::ExceptionKind::NullPointerException;
 use vm_core::engines::{LoopExit, OsrEntry};
@@ -15,9 +15,6 @@ use vm_core::{Class, ClassRef, JResult, JavaError, Method, MethodRef, RawRef, Th
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[repr(u8)]
 pub enum Helper {
-    /// A method that has no compiled code; its arguments are spilled.
-    Invoke,
-    /// The index of the reason; or none, for the stress flag.
     Deoptimize,
     /// The result of a call from a frame whose code was retired meanwhile.
     Returned,
@@ -82,7 +79,7 @@ impl Argument {
     }
 }
 
-/// Every call out of compiled code arrives here. `exit` is the stub's frame pointer.
+/// Every other call out of compiled code arrives here. `exit` is the stub's frame pointer.
 pub extern "C" fn serve_compiled_code(
     helper: Helper,
     first: Argument,
@@ -94,9 +91,9 @@ pub extern "C" fn serve_compiled_code(
     let address = |object: RawRef| object.address() as u64;
     let throw = |error: JavaError| Err(thread.raise(error));
     let result = match helper {
-        Helper::Deoptimize => return deoptimize_at_guard(thread, exit, first.0 as u32),
+        Helper::Deoptimize => return deoptimize_at_guard(thread, exit),
         Helper::Returned => return deoptimize_after_call(thread, exit, first.0),
-        Helper::Invoke => invoke(thread, first.method()),
+
         Helper::Poll | Helper::StackCheck => {
             thread.poll();
             if helper == Helper::StackCheck { thread.check_native_stack().map(|()| 0) } else { Ok(0) }
@@ -133,35 +130,56 @@ fn return_from(thread: &Thread, frame_pointer: usize, result: JResult<u64>) -> R
     }
 }
 
+/// Calls `copy` with the number and the slot of each argument.
 #[inline]
-fn invoke(thread: &Thread, method: MethodRef) -> JResult<u64> {
-    let (slots, mut slot) = (thread.free_slots(), 0);
-    for (kind, argument) in method.argument_kinds().iter().zip(&thread.spilled_arguments) {
-        slots.set(slot, argument.get());
-        slot += kind.slots();
-    }
-    thread.invoke(method, slots)
+fn for_each_argument(method: MethodRef, mut copy: impl FnMut(usize, usize)) {
+    method.argument_kinds().iter().enumerate().fold(0, |slot, (number, kind)| {
+        copy(number, slot);
+        slot + kind.slots()
+    });
 }
 
+/// Whether the arguments are the same in slots as in registers.
 #[inline]
-fn enter(thread: &Thread, slots: Slots, method: usize, code: usize) -> JResult<u64> {
-    // SAFETY: the callers pass an entry point and have spilled its arguments, with no safepoint since.
-    let result = thread.with_activation(Activation::compiled(slots), || unsafe { arch::enter(thread, method, code) });
+fn has_simple_arguments(method: MethodRef) -> bool {
+    !method.has_wide_argument && method.argument_slots() <= REGISTER_ARGUMENTS
+}
+
+/// Compiled code has called a method that has no compiled code. Its arguments are spilled.
+pub extern "C" fn invoke_for_compiled_code(method: Argument, thread: &Thread, exit: usize) -> Return {
+    frames::set_exit(thread, exit);
+    let (method, slots) = (method.method(), thread.free_slots());
+    let copy = |number: usize, slot| slots.set(slot, thread.spilled_arguments[number].get());
+    if has_simple_arguments(method) {
+        (0..REGISTER_ARGUMENTS).for_each(|index| copy(index, index))
+    } else {
+        for_each_argument(method, copy)
+    }
+    return_from(thread, exit, thread.invoke(method, slots))
+}
+
+/// `registers` is the address of the arguments that go in registers.
+#[inline]
+fn enter(thread: &Thread, slots: Slots, method: usize, code: usize, registers: usize) -> JResult<u64> {
+    // SAFETY: the callers pass an entry point and its arguments, with no safepoint since those were read.
+    let result =
+        thread.with_activation(Activation::compiled(slots), || unsafe { arch::enter(thread, method, code, registers) });
     thread.check_pending().map(|()| result)
 }
 
+#[inline]
 pub fn call_compiled(thread: &Thread, method: MethodRef, arguments: Slots) -> JResult<u64> {
-    let mut slot = 0;
-    for (kind, spilled) in method.argument_kinds().iter().zip(&thread.spilled_arguments) {
-        spilled.set(arguments.get(slot));
-        slot += kind.slots();
+    let mut registers = arguments.address();
+    if !has_simple_arguments(method) {
+        for_each_argument(method, |number, slot| thread.spilled_arguments[number].set(arguments.get(slot)));
+        registers = thread.spilled_arguments.as_ptr() as usize;
     }
-    enter(thread, arguments, method.address(), method.entry())
+    enter(thread, arguments, method.address(), method.entry(), registers)
 }
 
 /// The code reads the frame before it calls anything that could overwrite it.
 pub fn enter_loop(thread: &Thread, entry: OsrEntry, frame: Slots) -> JResult<LoopExit> {
     thread.spilled_arguments[0].set(frame.address() as u64);
-    let outcome = enter(thread, frame, 0, entry.0);
+    let outcome = enter(thread, frame, 0, entry.0, thread.spilled_arguments.as_ptr() as usize);
     deoptimize::take_handed_back_frames().map_or_else(|| outcome.map(LoopExit::Returned), Ok)
 }
