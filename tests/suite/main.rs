@@ -10,9 +10,9 @@ use libtest_mimic::{Arguments, Completion, Trial};
 use merapi_driver::{Merapi, workspace};
 use merapi_tests::known_failures::KnownFailure;
 use merapi_tests::selection;
+use std::fs;
 use std::process::ExitCode;
 use std::sync::LazyLock;
-use std::{env, fs};
 
 /// Gives a report if Merapi misbehaves. An error is a fault of the test itself, which no known failure excuses.
 type Check = Box<dyn FnOnce(&Merapi) -> Result<Option<String>> + Send>;

@@ -84,10 +84,7 @@ fn link(machine: Machine, mode: Mode) -> JResult<Linked> {
             if class.is_interface() || class.flags.is_abstract() {
                 return Err(thread.throw(InstantiationError, class.to_string()));
             }
-            (
-                with_class(class, if class.has_finalizer { handler::<NewSlowly>() } else { handler::<New>() }).0,
-                Some(class),
-            )
+            (with_class(class, handler::<New>()).0, Some(class))
         }
         Instruction::NewPrimitiveArray(element) => {
             with_class(vm().known().primitive(element).array_class(thread)?, handler::<NewArray>())

@@ -81,10 +81,9 @@ fn take_hottest() -> Option<Request> {
 fn serve() {
     if let (Ok(thread), Some(mut backend)) = (Thread::attach(0), Backend::for_this_machine()) {
         loop {
-            match take_hottest() {
-                Some(request) => fulfil(thread, &mut backend, &request),
-                None => thread.blocking(wait_for_work),
-            }
+            thread.blocking(wait_for_work);
+            let _classes_stay = vm().classes.block_unloading(thread);
+            take_hottest().inspect(|request| fulfil(thread, &mut backend, request));
         }
     }
     Thread::try_current().inspect(|thread| thread.detach());
@@ -100,7 +99,6 @@ fn wait_for_work() {
 }
 
 fn fulfil(thread: &Thread, backend: &mut Backend, request: &Request) {
-    let _classes_stay = vm().classes.block_unloading();
     let (record, start) = (MethodRecord::of(request.method), Instant::now());
     if let Err(bailout) = thread.scope(|| compile(thread, backend, &record.task(request.method, request.osr_bci))) {
         record.note_failure(request.osr_bci, &bailout);

@@ -36,7 +36,7 @@ pub const HOT_CALL_SHARE: f32 = 0.02;
 pub const MAX_INLINE_DEPTH: usize = 15;
 /// The depth at which even methods that ask for it are not inlined.
 pub const MAX_FORCED_INLINE_DEPTH: usize = 80;
-pub const MAX_RECURSIVE_INLINES: usize = 1;
+pub const MAX_RECURSIVE_INLINES: usize = 2;
 /// A method whose own compilation had more nodes is called, not inlined.
 pub const MAX_INLINED_COMPILED_NODES: u32 = 500;
 /// Nodes after which only small methods are inlined, then only trivial ones.

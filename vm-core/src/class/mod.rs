@@ -112,6 +112,7 @@ pub struct Class {
 
 impl Class {
     pub const CACHE_OFFSET: usize = offset_of!(Class, cache);
+    pub const HAS_FINALIZER_OFFSET: usize = offset_of!(Class, has_finalizer);
     pub const SHAPE_OFFSET: usize = offset_of!(Class, shape);
     pub const ELEMENT_SHIFT_OFFSET: usize = offset_of!(Class, element_shift);
     pub const STATE_OFFSET: usize = offset_of!(Class, state);

@@ -5,12 +5,12 @@ use super::{Class, ClassGroup, ClassRef, Loader, LoaderRef};
 use crate::heap::cards;
 use crate::resolve::Linkers;
 use crate::thread::World;
-use crate::vm;
-use parking_lot::{Condvar, Mutex};
+use crate::{Thread, vm};
+use parking_lot::{Condvar, Mutex, RwLock, RwLockReadGuard};
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 pub struct Classes {
     pub boot_loader: LoaderRef,
@@ -25,18 +25,14 @@ pub struct Classes {
     /// Guards the start and end of every class's initialisation.
     pub(super) initialization_lock: Mutex<()>,
     pub(super) initialization_ended: Condvar,
-    unloading_blockers: AtomicUsize,
+    /// Read by those who block unloading. Unlike other locks, it is held across safepoints.
+    unloading: RwLock<()>,
+    is_unloading_allowed: AtomicBool,
     unloaded: AtomicU64,
 }
 
 /// While this lives, no class is unloaded.
-pub struct UnloadingBlocked(());
-
-impl Drop for UnloadingBlocked {
-    fn drop(&mut self) {
-        vm().classes.unloading_blockers.fetch_sub(1, SeqCst);
-    }
-}
+pub type UnloadingBlocked = RwLockReadGuard<'static, ()>;
 
 impl Classes {
     pub(crate) fn new() -> Classes {
@@ -52,7 +48,8 @@ impl Classes {
             empty_table: OnceLock::new(),
             initialization_lock: Mutex::new(()),
             initialization_ended: Condvar::new(),
-            unloading_blockers: AtomicUsize::new(0),
+            unloading: RwLock::new(()),
+            is_unloading_allowed: AtomicBool::new(false),
             unloaded: AtomicU64::new(0),
         }
     }
@@ -70,14 +67,22 @@ impl Classes {
         vm().metaspace.extent()
     }
 
-    /// The caller must be a running thread, so that no collection is under way.
-    pub fn block_unloading(&self) -> UnloadingBlocked {
-        self.unloading_blockers.fetch_add(1, SeqCst);
-        UnloadingBlocked(())
+    /// The call is a safepoint.
+    pub fn block_unloading(&'static self, thread: &Thread) -> UnloadingBlocked {
+        thread.blocking(|| self.unloading.read())
     }
 
     pub(crate) fn may_unload(&self) -> bool {
-        self.unloading_blockers.load(SeqCst) == 0
+        // The writer is `System.gc`, which has waited for the readers to leave.
+        self.is_unloading_allowed.load(SeqCst) || self.unloading.try_write().is_some()
+    }
+
+    /// Runs `work` once nothing blocks unloading.
+    pub(crate) fn allowing_unloading(&self, thread: &Thread, work: impl FnOnce()) {
+        let _no_readers = thread.blocking(|| self.unloading.write());
+        self.is_unloading_allowed.store(true, SeqCst);
+        work();
+        self.is_unloading_allowed.store(false, SeqCst);
     }
 
     pub(super) fn new_group(&self) -> &'static ClassGroup {

@@ -153,7 +153,7 @@ impl Thread {
         Some(buffer)
     }
 
-    /// An instance of a class with no finaliser, if the thread's buffer has room.
+    /// An instance, if the thread's buffer has room.
     #[inline(always)]
     pub fn try_allocate(&self, class: ClassRef) -> Option<RawRef> {
         self.tlab.bump(class.instance_size()).map(|address| make_object(address, class))
@@ -162,15 +162,14 @@ impl Thread {
     /// An instance of `class`, which is concrete, with no constructor run.
     #[inline]
     pub fn allocate(&self, class: ClassRef) -> JResult<RawRef> {
-        let object = match self.try_allocate(class) {
-            Some(object) => object,
-            None => make_object(self.allocate_slowly(class.instance_size(), false)?, class),
-        };
-        if class.has_finalizer { self.register_finalizer(object) } else { Ok(object) }
+        match self.try_allocate(class) {
+            Some(object) => Ok(object),
+            None => Ok(make_object(self.allocate_slowly(class.instance_size(), false)?, class)),
+        }
     }
 
     #[cold]
-    fn register_finalizer(&self, object: RawRef) -> JResult<RawRef> {
+    pub(crate) fn register_finalizer(&self, object: RawRef) -> JResult<RawRef> {
         self.scope(|| {
             let object = self.handle_of(object);
             self.call_static("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", &[object.into()])?;
@@ -263,6 +262,6 @@ impl Thread {
             cards::mark_range(body);
         }
         fence(Release);
-        Ok(copy)
+        if class.has_finalizer { self.register_finalizer(copy) } else { Ok(copy) }
     }
 }

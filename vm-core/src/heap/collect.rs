@@ -154,7 +154,8 @@ impl Heap {
 impl Thread {
     /// `System.gc`.
     pub fn collect_garbage(&self) {
-        self.stop_world(|world| vm().heap.collect(world, Collection::Full, "System.gc()"));
+        let collect = || _ = self.stop_world(|world| vm().heap.collect(world, Collection::Full, "System.gc()"));
+        vm().classes.allowing_unloading(self, collect);
     }
 
     /// Collects, unless another thread has since there were `seen` collections.

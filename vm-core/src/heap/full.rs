@@ -41,10 +41,10 @@ fn mark(heap: &Heap, bitmap: MarkBitmap, world: &World, soft_policy: SoftPolicy)
         discovered: Discovered::default(),
         soft_policy,
     };
-    let classes = &vm().classes;
+    let (classes, may_unload) = (&vm().classes, vm().classes.may_unload());
     for &group in classes.groups.lock().iter() {
         group.set_unreached(true);
-        if !classes.may_unload() {
+        if !may_unload {
             marker.mark_group(group);
         }
     }

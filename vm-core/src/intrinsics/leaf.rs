@@ -54,6 +54,7 @@ impl Intrinsic {
             Pow => leaf!(pure |x: f64, y: f64| pow(x, y)),
             FloatToBits | BitsToFloat => leaf!(pure |bits: i32| bits),
             DoubleToBits | BitsToDouble => leaf!(pure |bits: i64| bits),
+            InitObject => leaf!(partial |object: RawRef| (!object.class().has_finalizer).then_some(())),
             GetClass => leaf!(|object: RawRef| object.class().mirror().raw()),
             HashCode | IdentityHashCode => {
                 leaf!(|object: RawRef| object.non_null().map_or(0, |object| Thread::current().identity_hash(object)))

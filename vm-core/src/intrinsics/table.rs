@@ -52,6 +52,7 @@ intrinsics! {
         ProfileBoolean: "profileBoolean" "",
     }
     "java/lang/Object" {
+        InitObject: "<init>" "",
         GetClass: "getClass" "",
         HashCode: "hashCode" "",
         Clone: "clone" "",

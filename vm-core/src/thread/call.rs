@@ -125,6 +125,9 @@ impl Thread {
                 method = self.check(linker_target(intrinsic, slots.reference(0), last))?;
             } else if let Some(result) = call_leaf(intrinsic, method, slots) {
                 return Ok(Callee::Returned(result));
+            } else if intrinsic == Intrinsic::InitObject {
+                // JLS 12.6.1: an object is finalisable once the constructor of `Object` has run.
+                return self.register_finalizer(slots.reference(0)).map(|_| Callee::Returned(0));
             } else {
                 break;
             }

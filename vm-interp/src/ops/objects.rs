@@ -36,7 +36,7 @@ ops! {
         }
     }
 
-    pub fn NewSlowly(machine) {
+    fn NewSlowly(machine) {
         machine.finish_slowly(0, || result(machine.thread.allocate(class(machine.pc.argument()))))
     }
 

@@ -133,10 +133,7 @@ impl Builder<'_> {
 
     /// Whether compiled code can make instances of `class` by itself.
     pub(super) fn can_allocate(&self, class: ClassRef) -> bool {
-        class.is_initialized()
-            && !class.flags.is_abstract()
-            && !class.has_finalizer
-            && !self.has_seen(Surprises::ALLOCATION)
+        class.is_initialized() && !class.flags.is_abstract() && !self.has_seen(Surprises::ALLOCATION)
     }
 
     pub(super) fn allocate(&mut self, class: ClassRef) -> Value {

@@ -80,7 +80,10 @@ impl Builder<'_> {
             )?;
             return refuse_if(self.is_making_exception(method), "exception").map(|()| "inline");
         }
-        refuse_if(recursions > MAX_RECURSIVE_INLINES, "recursive inlining is too deep")?;
+        refuse_if(
+            recursions > if size <= SMALL_INLINE_SIZE && nodes < 300 { MAX_RECURSIVE_INLINES } else { 1 },
+            "recursive inlining is too deep",
+        )?;
         refuse_if(self.is_making_exception(method), "exception")?;
         let is_hot = self.frequency() >= HOT_CALL_SHARE * self.hottest.min(self.hottest.sqrt() * 4.0);
         // Inlining what a new object or a lambda is passed to may remove the object.

@@ -185,6 +185,14 @@ impl Builder<'_> {
     fn guarded_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Flow<Value>> {
         use Intrinsic::*;
         Some(match intrinsic {
+            InitObject if self.graph[arguments[0]].stamp.exact_class().is_some_and(|class| class.has_finalizer) => {
+                return None;
+            }
+            InitObject => {
+                let (class, zero) = (self.class_of(arguments[0]), self.graph.int(0));
+                let has_finalizer = self.metadata(class, Class::HAS_FINALIZER_OFFSET, BasicType::Boolean);
+                self.guard((Test::EQUAL, has_finalizer, zero), Surprises::INTRINSIC, None)
+            }
             CheckIndex => {
                 let (index, length, zero) = (arguments[0], arguments[1], self.graph.int(0));
                 self.guard((Test::signed(Condition::Ge), length, zero), Surprises::INTRINSIC, None).and_then(|_| {

@@ -81,6 +81,7 @@ impl Graph {
         match offset {
             Class::MIRROR_OFFSET => Some(self.object(class.mirror().raw())),
             Class::COMPONENT_OFFSET => Some(class.component.map_or(self.int(0), |component| self.class(component))),
+            Class::HAS_FINALIZER_OFFSET => Some(self.int(class.has_finalizer.into())),
             Class::SHAPE_OFFSET if stored == BasicType::Byte => Some(self.int(class.shape as i32)),
             _ => None,
         }

@@ -17,6 +17,12 @@ impl Lowering<'_> {
         let kind = node.kind.expect("arithmetic has a result");
         let is_float = type_of(kind).is_float();
         if let Op::Select(test) = node.op {
+            if kind == Kind::Int
+                && [node.inputs[2], node.inputs[3]].map(|input| self.graph.bits(input)) == [Some(1), Some(0)]
+            {
+                let holds = self.comparison(test, node.inputs[0], node.inputs[1]);
+                return self.builder.ins().uextend(types::I32, holds);
+            }
             let (if_true, if_false) = (self.get(node.inputs[2]), self.get(node.inputs[3]));
             let holds = self.condition(test, node.inputs[0], node.inputs[1]);
             return self.builder.ins().select(holds, if_true, if_false);
@@ -25,11 +31,11 @@ impl Lowering<'_> {
             let function = if kind == Kind::Double { remainder::<true> } else { remainder::<false> };
             return self.call_function(function as usize, node).expect("it has a result");
         }
+        if let (Op::Binary(op @ (BinaryOp::Div | BinaryOp::Rem)), false) = (node.op, is_float) {
+            return self.divide(node, op);
+        }
         let inputs: smallvec::SmallVec<[_; 3]> = node.inputs.iter().map(|&input| self.get(input)).collect();
         match node.op {
-            Op::Binary(BinaryOp::Div) if !is_float && matches!(self.graph.bounds(node.inputs[1]), (..0, -1..)) => {
-                self.divide_by_any(inputs[0], inputs[1])
-            }
             Op::Binary(op) if is_float => self.float_binary(op, inputs[0], inputs[1]),
             Op::Binary(op) => self.integer_binary(op, inputs[0], inputs[1]),
             Op::Negate if is_float => self.builder.ins().fneg(inputs[0]),
@@ -56,19 +62,6 @@ impl Lowering<'_> {
             BinaryOp::Shr => ins.sshr(left, right),
             BinaryOp::Ushr => ins.ushr(left, right),
         }
-    }
-
-    /// Cranelift's division traps on the least number over -1, where Java's wraps.
-    fn divide_by_any(&mut self, dividend: clif::Value, divisor: clif::Value) -> clif::Value {
-        let (negate, join) = (self.cold_block(), self.join_block([self.builder.func.dfg.value_type(dividend)]));
-        let is_minus_one = self.builder.ins().icmp_imm_s(IntCC::Equal, divisor, -1);
-        self.branch_away(is_minus_one, true, negate);
-        let quotient = self.builder.ins().sdiv(dividend, divisor);
-        self.jump(join, &[quotient]);
-        self.builder.switch_to_block(negate);
-        let negated = self.builder.ins().ineg(dividend);
-        self.jump(join, &[negated]);
-        self.resume_at(join)
     }
 
     pub(super) fn float_binary(&mut self, op: BinaryOp, left: clif::Value, right: clif::Value) -> clif::Value {

@@ -39,6 +39,8 @@ struct Lowered {
     sites: Vec<Site>,
 }
 
+/// Cranelift's own optimiser stays off: the passes have done its work, and it keeps constants and slot addresses in
+/// registers across calls, which spills them.
 fn isa(settings: &[(&str, &str)]) -> Option<OwnedTargetIsa> {
     let verifies = if vm().options.verify_ir { "true" } else { "false" };
     let common = [
@@ -97,8 +99,8 @@ fn signature(task: &Task) -> Signature {
 impl Backend {
     pub fn for_this_machine() -> Option<Backend> {
         Some(Backend {
-            thorough: isa(&[("opt_level", "speed")])?,
-            quick: isa(&[("opt_level", "none"), ("regalloc_algorithm", "single_pass")])?,
+            thorough: isa(&[])?,
+            quick: isa(&[("regalloc_algorithm", "single_pass")])?,
             context: Context::new(),
             builder_context: FunctionBuilderContext::new(),
         })

@@ -36,6 +36,11 @@ impl Lowering<'_> {
         if test == Test::NOT_EQUAL && self.graph.bits(right) == Some(0) {
             return self.get(left);
         }
+        self.comparison(test, left, right)
+    }
+
+    /// 1 or 0.
+    pub(super) fn comparison(&mut self, test: Test, left: Value, right: Value) -> clif::Value {
         let (left, right) = (self.get(left), self.get(right));
         match test.0 {
             Relation::Signed(condition) => self.builder.ins().icmp(integer_condition(condition), left, right),

@@ -7,6 +7,7 @@ mod arithmetic;
 mod backend;
 mod calls;
 mod control;
+mod division;
 mod liveness;
 mod locations;
 mod memory;

@@ -81,10 +81,15 @@ impl Lowering<'_> {
 
     pub(super) fn new_array(&mut self, node: &Node, element: BasicType, reason: Reason) -> clif::Value {
         let (class, length) = (self.get(node.inputs[0]), self.get(node.inputs[1]));
-        let wide = self.widen(length);
-        let bytes = self.builder.ins().ishl_imm_u(wide, i64::from(size_shift(element)));
-        let padded = self.builder.ins().iadd_imm_s(bytes, (ELEMENTS_OFFSET + ALIGNMENT - 1) as i64);
-        let size = self.builder.ins().band_imm_s(padded, -(ALIGNMENT as i64));
+        let size = match self.graph.bits(node.inputs[1]) {
+            Some(length) => self.constant(types::I64, array_size(size_shift(element), length as usize)),
+            None => {
+                let wide = self.widen(length);
+                let bytes = self.builder.ins().ishl_imm_u(wide, i64::from(size_shift(element)));
+                let padded = self.builder.ins().iadd_imm_s(bytes, (ELEMENTS_OFFSET + ALIGNMENT - 1) as i64);
+                self.builder.ins().band_imm_s(padded, -(ALIGNMENT as i64))
+            }
+        };
         let array = self.allocate(size, true, node.state, reason);
         self.store(class, array, CLASS_OFFSET);
         self.store(length, array, LENGTH_OFFSET);
