@@ -61,7 +61,7 @@ impl Heap {
         if needed > spaces.policy.old_limit() {
             spaces.policy.after_full_collection(needed);
         }
-        Some(spaces.old.allocate(size))
+        Some(spaces.old.allocate_zeroed(size))
     }
 
     /// Whether an array is too large to be worth copying.

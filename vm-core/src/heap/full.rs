@@ -18,11 +18,9 @@ pub(super) fn collect(heap: &Heap, spaces: &mut Spaces, world: &World, soft_poli
     vm().classes.unload_unreached(world);
     bitmap.count_live_words();
     compact(heap, spaces, world, &bitmap);
-    cards::clean_range(used.clone());
-    let live = spaces.old.used();
-    // SAFETY: nothing lives beyond the compacted objects.
-    unsafe { heap.memory.release(live.end..used.end) };
-    spaces.policy.after_full_collection(live.len());
+    cards::clean_range(used);
+    spaces.policy.after_full_collection(spaces.old.used().len());
+    spaces.old.trim(&heap.memory, spaces.policy.old_limit());
 }
 
 struct Marker {

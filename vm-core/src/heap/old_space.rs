@@ -1,4 +1,4 @@
-//! The old space: objects side by side from its start, and zeros after them.
+//! The old space: objects side by side from its start.
 
 use super::cards::{CARD_SHIFT, CARD_SIZE};
 use super::objects::object_at;
@@ -10,6 +10,8 @@ use std::ops::Range;
 pub(super) struct OldSpace {
     start: usize,
     top: usize,
+    /// Memory from here on is zero. Up to here the pages stay in place, since they will be needed again.
+    used_before: usize,
     /// For each card, the object that covers its first byte.
     first_objects: Region,
 }
@@ -17,7 +19,7 @@ pub(super) struct OldSpace {
 impl OldSpace {
     pub fn new(addresses: Range<usize>) -> io::Result<OldSpace> {
         let first_objects = Region::anywhere((addresses.len() >> CARD_SHIFT) * size_of::<u32>())?;
-        Ok(OldSpace { start: addresses.start, top: addresses.start, first_objects })
+        Ok(OldSpace { start: addresses.start, top: addresses.start, used_before: addresses.start, first_objects })
     }
 
     pub fn used(&self) -> Range<usize> {
@@ -51,6 +53,24 @@ impl OldSpace {
 
     /// Makes the next allocation start at `top`, for compaction.
     pub fn rewind(&mut self, top: usize) {
+        self.used_before = self.used_before.max(self.top);
         self.top = top;
+    }
+
+    pub fn allocate_zeroed(&mut self, size: usize) -> usize {
+        let address = self.allocate(size);
+        // SAFETY: the range was just allocated.
+        unsafe { (address as *mut u8).write_bytes(0, size.min(self.used_before.saturating_sub(address))) };
+        address
+    }
+
+    /// Gives back the pages beyond the first `size` bytes.
+    pub fn trim(&mut self, memory: &Region, size: usize) {
+        let kept_end = (self.start + size).max(self.top);
+        if kept_end < self.used_before {
+            // SAFETY: nothing lives beyond the top.
+            unsafe { memory.release(kept_end..self.used_before) };
+            self.used_before = kept_end;
+        }
     }
 }

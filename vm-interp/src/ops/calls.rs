@@ -142,9 +142,14 @@ ops! {
             return machine.defer::<CallSlowly>(machine.integer);
         }
         machine.publish();
-        let Ok(bits) = vm_core::vm().compiler.call(machine.thread, callee, arguments) else { return Exit::THREW };
+        let Ok(bits) = vm_core::vm().compiler.call(machine.thread, callee, arguments) else { return machine.defer::<Threw>(0) };
         arguments.set(0, bits);
         machine.accumulate_any(bits).step(CALL_EXTRAS)
+    }
+
+    /// Lets a fast handler end in a call here too; a plain return beside its tail call would spoil that.
+    fn Threw(_) {
+                std::hint::black_box(Exit::THREW)
     }
 
     /// Calls the method in the accumulator: native, not yet translated, or with a safepoint due.

@@ -59,12 +59,12 @@ impl Lowering<'_> {
         match node.op {
             Op::Goto => self.go_to(successors[0]),
             Op::Branch(test) => {
-                // Cranelift lays out a branch's first target right after it.
-                let is_likely = self.graph[successors[0]].frequency >= self.graph[successors[1]].frequency;
+                // Cranelift lays out a branch's second target right after it.
+                let is_likely = self.graph[successors[0]].frequency > self.graph[successors[1]].frequency;
                 let holds =
-                    self.condition(if is_likely { test } else { test.negated() }, node.inputs[0], node.inputs[1]);
+                    self.condition(if is_likely { test.negated() } else { test }, node.inputs[0], node.inputs[1]);
                 let [first, second] =
-                    [!is_likely, is_likely].map(|index| self.sole_successor(successors[usize::from(index)]));
+                    [is_likely, !is_likely].map(|index| self.sole_successor(successors[usize::from(index)]));
                 self.builder.ins().brif(holds, first, &[], second, &[]);
             }
             Op::Switch(keys) => {

@@ -87,6 +87,9 @@ impl Lowering<'_> {
     }
 
     fn encode(&mut self, value: Value, stored: BasicType) -> clif::Value {
+        if let Some(address) = self.graph.bits(value).filter(|_| stored == BasicType::Reference) {
+            return self.constant(types::I32, address as usize >> REFERENCE_SHIFT);
+        }
         let mut register = self.get(value);
         if stored == BasicType::Reference {
             register = self.builder.ins().ushr_imm_u(register, i64::from(REFERENCE_SHIFT));

@@ -3,6 +3,7 @@
 use crate::ir::{BlockId, Graph, Node, Op, Place, Value, is_constant_field};
 use rustc_hash::FxHashSet;
 use vm_classfile::BasicType;
+use vm_core::ClassRef;
 use vm_core::intrinsics::MemoryOrder;
 
 /// The oldest entries are dropped beyond this.
@@ -57,8 +58,19 @@ impl KnownMemory {
         self.note_load(address, value);
     }
 
-    pub fn forget(&mut self, writes: &Writes) {
-        self.entries.retain(|(known, _)| !writes.may_change(known.place));
+    /// The first fields of a new instance.
+    pub fn note_allocation(&mut self, graph: &mut Graph, object: Value, class: ClassRef) {
+        let fields = class.ancestry().flat_map(|class| &class.fields).filter(|field| !field.is_static());
+        for field in fields.take(MAX_ENTRIES / 8) {
+            let zero = graph.constant(field.basic_type.kind().expect("no field is void"), 0);
+            self.note_load(Address { place: Place::Field(field), object, index: None }, zero);
+        }
+    }
+
+    /// A final field that is still zero may be waiting for its constructor.
+    pub fn forget(&mut self, graph: &Graph, writes: &Writes) {
+        let is_unset = |value: Value| writes.everything && graph.bits(value) == Some(0);
+        self.entries.retain(|&(known, value)| !writes.may_change(known.place) && !is_unset(value));
     }
 
     /// Keeps what `other` knows too.

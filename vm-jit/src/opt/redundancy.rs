@@ -76,7 +76,7 @@ impl Walk<'_> {
             (self.block, self.memory) = (block, first);
             arriving.for_each(|other| self.memory.intersect(other));
             if let Some(id) = self.cfg.loop_headed_by(block) {
-                self.memory.forget(&Writes::of_blocks(self.graph, &self.cfg.loops[id].blocks));
+                self.memory.forget(self.graph, &Writes::of_blocks(self.graph, &self.cfg.loops[id].blocks));
             }
             self.learn_from_branch();
             for phi in self.graph[block].phis.clone() {
@@ -192,8 +192,15 @@ impl Walk<'_> {
                 Some(known) => return Some(known),
                 None => self.memory.note_load(address, value),
             },
+            (Some(address), _)
+                if self.memory.get(address) == node.inputs.last().copied()
+                    && matches!(self.graph.source(node.inputs[0]).op, Op::New(..)) =>
+            {
+                return node.inputs.last().copied();
+            }
+            (None, Op::New(class, _)) => self.memory.note_allocation(self.graph, value, class),
             (Some(address), _) => self.memory.note_store(self.graph, address, node.inputs[node.inputs.len() - 1]),
-            (None, op) if op.clobbers_memory() => self.memory.forget(&Writes::of(op)),
+            (None, op) if op.clobbers_memory() => self.memory.forget(self.graph, &Writes::of(op)),
             (None, _) => {}
         }
         None
