@@ -2,6 +2,7 @@
 
 use crate::modes::Mode;
 use crate::program::{Program, support_sources};
+use crate::selection::time_factor;
 use anyhow::{Context, Result, bail, ensure};
 use merapi_driver::{Exit, Finished, Jdk, Merapi, run, workspace};
 use similar::TextDiff;
@@ -70,7 +71,7 @@ impl Comparison<'_> {
     pub fn difference(&self, merapi: &Merapi, mode: &Mode, expected: &Expected) -> Result<Option<String>> {
         let mut command = merapi.on(self.jdk);
         command.args(mode.flags.split_whitespace());
-        let actual = self.launch(&mut command, mode.name, Duration::from_secs(mode.limit_seconds))?;
+        let actual = self.launch(&mut command, mode.name, Duration::from_secs(mode.limit_seconds) * time_factor()?)?;
         Ok(describe_difference(expected, &actual).map(|report| format!("{report}command: {}", shell_text(&command))))
     }
 

@@ -32,6 +32,11 @@ pub fn modes() -> Result<Vec<&'static Mode>> {
     Ok(listed("MERAPI_MODES", find)?.unwrap_or_else(|| MODES.iter().collect()))
 }
 
+/// What `MERAPI_TIME_FACTOR` multiplies Merapi's time limits by, for a run under an emulator.
+pub fn time_factor() -> Result<u32> {
+    env::var("MERAPI_TIME_FACTOR").map_or(Ok(1), |factor| factor.parse().context("MERAPI_TIME_FACTOR"))
+}
+
 fn listed<T>(variable: &str, find: impl Fn(&str) -> Result<T>) -> Result<Option<Vec<T>>> {
     let list = env::var(variable).ok().filter(|list| !list.is_empty());
     list.map(|list| list.split([',', ':']).map(find).collect::<Result<_>>().context(variable.to_owned())).transpose()

@@ -1,5 +1,6 @@
 //! The cases that check Merapi's command line and its interfaces to C.
 
+mod barriers;
 mod compilation_log;
 mod launching;
 mod native;
@@ -56,6 +57,7 @@ const TESTS: &[(&str, Test)] = tests![
     native::embedding,
     native::alternative_vm_of_java,
     native::every_import_is_exported,
+    barriers::barriers_in_compiled_code,
     compilation_log::compilation_columns,
     compilation_log::compilation_marks_osr,
     compilation_log::compilation_marks_invalidation,

@@ -11,7 +11,7 @@ const NATIVES: [&str; 5] = ["-Xmx64m", "-Djava.library.path=.", "-cp", "native",
 
 fn compile_c(sandbox: &Sandbox, source: &str, options: &[&str]) -> Result<()> {
     let include = sandbox.jdk.home.join("include");
-    let mut cc = Command::new("cc");
+    let mut cc = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
     cc.args(["-Wall", "-Werror", "-pthread", "-I"]).arg(&include).arg("-I").arg(include.join("linux"));
     sandbox.finish(cc.arg(workspace::root().join("tests/native").join(source)).args(options))?.output().map(drop)
 }

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use merapi_driver::{Exit, Finished, Jdk, Merapi, compile_changed, java_sources, run, workspace};
 use merapi_tests::compare::{shell_text, shorten};
+use merapi_tests::selection::time_factor;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
@@ -62,7 +63,10 @@ impl<'a> Sandbox<'a> {
 
     /// Runs any command in the sandbox.
     pub fn finish(&self, command: &mut Command) -> Result<Run> {
-        Ok(Run { finished: run(command.current_dir(&self.dir), TIME_LIMIT)?, command: shell_text(command) })
+        Ok(Run {
+            finished: run(command.current_dir(&self.dir), TIME_LIMIT * time_factor()?)?,
+            command: shell_text(command),
+        })
     }
 }
 

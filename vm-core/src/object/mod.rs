@@ -6,6 +6,7 @@ pub mod layout;
 mod raw;
 mod string;
 mod value;
+mod volatile;
 
 pub use array_copy::{array_copy, try_array_copy};
 pub use handle::{Global, Handle, HeapValue, Primitive, WeakGlobal};

@@ -5,6 +5,7 @@ use crate::{Handle, JResult, Thread, vm};
 use hashbrown::HashTable;
 use parking_lot::Mutex;
 use std::hash::BuildHasher;
+use std::sync::atomic::{Ordering::Release, fence};
 use vm_classfile::{BasicType, Utf8};
 
 const LATIN1: u8 = 0;
@@ -85,6 +86,7 @@ impl Thread {
         let string = self.new_object(known.string)?;
         string.set_object(known.string_value, value);
         string.set(known.string_coder, coder);
+        fence(Release);
         Ok(string)
     }
 

@@ -7,7 +7,8 @@ use crate::options::ExecutionMode;
 use crate::resolve::{find_method, linker_target};
 use crate::{ClassRef, Handle, JResult, Method, MethodRef, Value, vm};
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::atomic::fence;
 use vm_classfile::Kind;
 
 /// What is left to do after [`Thread::begin_call`].
@@ -164,7 +165,11 @@ impl Thread {
             let receiver = if method.is_static() { None } else { arguments.clone().next().and_then(Value::object) };
             self.synchronized(receiver.unwrap_or(method.class().mirror()), run)
         };
-        self.with_activation(Activation::native(method, slots), || self.scope(|| call().map(Value::to_bits)))
+        let result =
+            self.with_activation(Activation::native(method, slots), || self.scope(|| call().map(Value::to_bits)));
+        // Publishes the final fields of the objects that it made without a constructor.
+        fence(Release);
+        result
     }
 }
 

@@ -10,10 +10,8 @@ use vm_core::class::FieldOffset;
 
 #[inline(always)]
 fn load<const T: usize, const V: usize>(machine: Machine, holder: RawRef) -> Exit {
-    let bits = holder.get_bits(FieldOffset(machine.pc.argument() as usize), TYPES[T]);
-    if V == 1 {
-        fence(Ordering::Acquire);
-    }
+    let offset = FieldOffset(machine.pc.argument() as usize);
+    let bits = if V == 1 { holder.get_bits_volatile(offset, TYPES[T]) } else { holder.get_bits(offset, TYPES[T]) };
     machine.produce(kind_of(TYPES[T]), bits).step(0)
 }
 

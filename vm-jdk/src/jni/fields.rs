@@ -2,7 +2,7 @@
 
 use super::calls::value_of;
 use crate::bind::call_from_c;
-use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::Ordering::{Release, SeqCst};
 use std::sync::atomic::fence;
 use vm_core::{FieldRef, Handle, Thread, Value};
 
@@ -10,10 +10,10 @@ fn holder(object: Option<Handle>, field: FieldRef) -> Handle {
     object.filter(|_| !field.is_static()).unwrap_or(field.class().mirror())
 }
 
-pub fn get(object: Option<Handle>, field: FieldRef) -> Value {
-    let value = holder(object, field).get_value(field.offset, field.basic_type);
-    fence(Acquire);
-    value
+pub fn get(thread: &Thread, object: Option<Handle>, field: FieldRef) -> Value {
+    let bits = holder(object, field).raw().get_bits_volatile(field.offset, field.basic_type);
+    // SAFETY: a reference field holds null or an object.
+    unsafe { Value::from_bits(thread, field.basic_type.kind(), bits) }
 }
 
 pub fn set(thread: &Thread, object: Option<Handle>, field: FieldRef, word: u64) {

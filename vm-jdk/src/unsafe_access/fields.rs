@@ -48,6 +48,7 @@ natives! {
 
 trait Stored: Copy {
     fn load(base: Option<Handle>, offset: i64) -> Self;
+    fn load_volatile(base: RawRef, offset: FieldOffset) -> Self;
     fn store(self, base: Option<Handle>, offset: i64);
 }
 
@@ -62,6 +63,10 @@ macro_rules! primitives {
             fn load(base: Option<Handle>, offset: i64) -> $type {
                 // SAFETY: Java code vouches for the place.
                 unsafe { address::<$type>(base, offset).read_unaligned() }
+            }
+
+            fn load_volatile(base: RawRef, offset: FieldOffset) -> $type {
+                base.get_volatile(offset)
             }
 
             fn store(self, base: Option<Handle>, offset: i64) {
@@ -86,6 +91,10 @@ impl Stored for bool {
         i8::load(base, offset) != 0
     }
 
+    fn load_volatile(base: RawRef, offset: FieldOffset) -> bool {
+        i8::load_volatile(base, offset) != 0
+    }
+
     fn store(self, base: Option<Handle>, offset: i64) {
         i8::from(self).store(base, offset)
     }
@@ -94,6 +103,10 @@ impl Stored for bool {
 impl Stored for Option<Handle> {
     fn load(base: Option<Handle>, offset: i64) -> Self {
         Thread::current().handle(RawRef::from(base).get_reference(FieldOffset(offset as usize)))
+    }
+
+    fn load_volatile(base: RawRef, offset: FieldOffset) -> Self {
+        Thread::current().handle(base.get_reference_volatile(offset))
     }
 
     fn store(self, base: Option<Handle>, offset: i64) {
@@ -117,9 +130,7 @@ fn put<T: Stored>(_: Unused, base: Option<Handle>, offset: i64, value: T) {
 }
 
 fn get_volatile<T: Stored>(_: Unused, base: Option<Handle>, offset: i64) -> T {
-    let value = T::load(base, offset);
-    fence(Acquire);
-    value
+    T::load_volatile(base.into(), FieldOffset(offset as usize))
 }
 
 fn put_volatile<T: Stored>(_: Unused, base: Option<Handle>, offset: i64, value: T) {

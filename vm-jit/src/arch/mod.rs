@@ -1,13 +1,14 @@
 //! What differs between CPUs: the stubs between compiled code and Rust, and how memory is ordered.
 //!
-//! Compiled code saves no register for its caller, keeps the thread in Cranelift's pinned register, and takes the
-//! method and then [`REGISTER_ARGUMENTS`] arguments in integer registers. Each frame starts with the caller's frame
-//! pointer and the return address.
+//! Compiled code saves no register for its caller but the [`SavedRegisters`], keeps the thread in Cranelift's pinned
+//! register, and takes the method and then [`REGISTER_ARGUMENTS`] arguments in integer registers. Each frame starts
+//! with the caller's frame pointer and the return address, right under the caller's stack pointer.
 
-#[cfg(target_arch = "x86_64")]
-mod x86_64;
-#[cfg(target_arch = "x86_64")]
-pub use x86_64::*;
+#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
+mod cpu;
+
+pub use cpu::*;
 
 /// Further arguments go through the thread.
 pub const REGISTER_ARGUMENTS: usize = 5;

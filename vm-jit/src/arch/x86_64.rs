@@ -1,10 +1,13 @@
 //! x86-64. The thread is in `r15`.
 
 use crate::runtime::{Helper, invoke_for_compiled_code, serve_compiled_code};
-use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::CompiledCode;
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use cranelift_frontend::FunctionBuilder;
 use std::arch::naked_asm;
 use vm_core::Thread;
+
+pub const CRANELIFT_SETTINGS: &[(&str, &str)] = &[("unwind_info", "false")];
 
 /// Calls `code` with `method` and the words at `arguments`.
 ///
@@ -96,6 +99,22 @@ pub unsafe extern "C" fn deoptimize_on_return() {
     )
 }
 
+/// Where a frame keeps the registers that its caller counts on. There are none.
+#[derive(Clone, Copy)]
+pub struct SavedRegisters;
+
+impl SavedRegisters {
+    pub fn of(_: &CompiledCode) -> SavedRegisters {
+        SavedRegisters
+    }
+
+    /// Lets a stub return from the frame at `frame_pointer`, in place of its epilogue.
+    ///
+    /// # Safety
+    /// That frame is this code's, and has ended. `callee` is the frame under it: a stub's, or one that has ended too.
+    pub unsafe fn restore(self, _frame_pointer: usize, _callee: usize) {}
+}
+
 /// Keeps earlier loads and stores before later stores, and earlier loads before later loads. The CPU does that by
 /// itself, so only Cranelift is told.
 pub fn emit_acquire_release_fence(builder: &mut FunctionBuilder) {
@@ -104,6 +123,11 @@ pub fn emit_acquire_release_fence(builder: &mut FunctionBuilder) {
 
 /// Keeps an object's initialising stores before the store that publishes it.
 pub fn emit_publishing_fence(_: &mut FunctionBuilder) {}
+
+/// Gives what was at the address.
+pub fn emit_compare_and_swap(builder: &mut FunctionBuilder, address: Value, expected: Value, new: Value) -> Value {
+    builder.ins().atomic_cas(MemFlagsData::trusted(), address, expected, new)
+}
 
 /// Makes new code visible to instruction fetch.
 pub fn flush_instruction_cache(_: std::ops::Range<usize>) {}

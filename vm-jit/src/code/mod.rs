@@ -59,6 +59,7 @@ pub struct Code {
     pub node_count: u32,
     /// Home slot 0, in bytes below the frame pointer.
     pub homes_offset: usize,
+    pub saved_registers: crate::arch::SavedRegisters,
     /// Sorted by offset.
     pub sites: Box<[Site]>,
     pub frames: PrimaryMap<FrameId, FrameState>,

@@ -43,14 +43,14 @@ struct Lowered {
 /// registers across calls, which spills them.
 fn isa(settings: &[(&str, &str)]) -> Option<OwnedTargetIsa> {
     let verifies = if vm().options.verify_ir { "true" } else { "false" };
-    let common = [
-        ("enable_pinned_reg", "true"),
-        ("preserve_frame_pointers", "true"),
-        ("unwind_info", "false"),
-        ("enable_verifier", verifies),
-    ];
+    let common = [("enable_pinned_reg", "true"), ("preserve_frame_pointers", "true"), ("enable_verifier", verifies)];
     let mut flags = settings::builder();
-    common.iter().chain(settings).try_for_each(|(name, value)| flags.set(name, value)).ok()?;
+    common
+        .iter()
+        .chain(arch::CRANELIFT_SETTINGS)
+        .chain(settings)
+        .try_for_each(|(name, value)| flags.set(name, value))
+        .ok()?;
     cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
 }
 
@@ -133,6 +133,7 @@ impl Backend {
             addresses,
             node_count: graph.size() as u32,
             homes_offset: (layout.frame_to_fp_offset - layout.stackslots[lowered.home_area].offset) as usize,
+            saved_registers: arch::SavedRegisters::of(compiled),
             sites: lowered.sites.into(),
             values,
 

@@ -153,7 +153,7 @@ impl Lowering<'_> {
         let (address, operand) = (self.whole_address(address), self.encode(node.inputs[2], stored));
         let found = if access == Access::CompareAndExchange {
             let new = self.encode(node.inputs[3], stored);
-            self.builder.ins().atomic_cas(MemFlagsData::trusted(), address, operand, new)
+            arch::emit_compare_and_swap(&mut self.builder, address, operand, new)
         } else {
             let op = if access == Access::GetAndAdd { AtomicRmwOp::Add } else { AtomicRmwOp::Xchg };
             self.builder.ins().atomic_rmw(stored_type(stored), MemFlagsData::trusted(), op, address, operand)

@@ -5,7 +5,7 @@ use crate::arch;
 use crate::ir::{Node, Reason, StateId, Value};
 use crate::runtime::Helper;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
+use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use std::mem::offset_of;
 use vm_classfile::BasicType;
 use vm_core::class::DISPLAY_SIZE;
@@ -103,7 +103,7 @@ impl Lowering<'_> {
         let rest = self.builder.ins().band_imm_s(state, -i64::from((LOCKED | CONTENDED) + 1));
         let [expected, new] = [from, to].map(|bits| self.builder.ins().iadd_imm_s(rest, i64::from(bits)));
         let address = self.builder.ins().iadd_imm_s(object, STATE_OFFSET as i64);
-        let found = self.builder.ins().atomic_cas(MemFlagsData::trusted(), address, expected, new);
+        let found = arch::emit_compare_and_swap(&mut self.builder, address, expected, new);
         let is_swapped = self.builder.ins().icmp(IntCC::Equal, found, expected);
         self.branch_away(is_swapped, false, failed);
     }

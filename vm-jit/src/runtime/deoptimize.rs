@@ -14,6 +14,7 @@ use crate::code::{Location, REGISTRY};
 use crate::ir::{self, FrameState, Reason, VirtualObject};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
+use std::sync::atomic::{Ordering::Release, fence};
 use vm_core::engines::{LoopExit, ResumedFrame, Resumption};
 use vm_core::profile::Surprises;
 use vm_core::{JResult, Thread, Value, log_line, vm};
@@ -70,7 +71,7 @@ fn deoptimize(thread: &Thread, frame: CompiledFrame, how: Resumption) -> Return 
     let (frame_pointer, is_osr) = (frame.frame_pointer, frame.code.identity.osr_bci.is_some());
     let rebuilt = thread.scope(|| {
         let snapshot = Snapshot::of(thread, frame, how);
-        frame.forget_patch(thread);
+        frame.end(thread);
         frames::set_exit(thread, frame_pointer);
         snapshot.rebuild(thread)
     });
@@ -143,6 +144,8 @@ impl Snapshot {
                 .for_each(|&((offset, stored), value)| made.set_value(offset, stored, self.values[&value]));
             (0..object.locks).for_each(|_| _ = thread.try_monitor_enter(made.raw()));
         }
+        // Their constructors' fences have passed.
+        fence(Release);
         let bits = |slot: &Option<ir::Value>| slot.map_or(0, |value| self.values[&value].to_bits());
         let resumed = |frame: &FrameState| ResumedFrame {
             method: frame.method,

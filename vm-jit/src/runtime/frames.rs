@@ -87,7 +87,7 @@ pub fn unwind(thread: &Thread, mut callee: usize) -> usize {
             break;
         }
         callee = frame.frame_pointer;
-        frame.forget_patch(thread);
+        frame.end(thread);
     }
     callee
 }
@@ -138,9 +138,12 @@ impl<'a> CompiledFrame<'a> {
     }
 
     /// Called as the frame ends; its code may be freed.
-    pub fn forget_patch(self, thread: &Thread) {
+    pub fn end(self, thread: &Thread) {
+        let saved_registers = self.code.saved_registers;
         if self.is_patched() {
             patched_frames(thread).0.lock().remove(&self.frame_pointer);
         }
+        // SAFETY: frames end from the innermost outwards, and nothing reads this one again.
+        unsafe { saved_registers.restore(self.frame_pointer, self.callee) };
     }
 }
