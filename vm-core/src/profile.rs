@@ -149,8 +149,7 @@ impl Profile {
 
     /// The records of the instruction at `bci`: one, or for a switch one for each case and then the default.
     pub fn sites_at(&self, bci: Bci) -> &[Site] {
-        let sites =
-            self.sites.get_or_init(|| self.code.iter().flat_map(Code::instructions).flat_map(sites_for).collect());
+        let sites = self.sites.get_or_init(|| self.code.as_ref().map(sites_of).unwrap_or_default());
         let rest = &sites[sites.partition_point(|site| site.bci < bci)..];
         &rest[..rest.partition_point(|site| site.bci == bci)]
     }
@@ -182,8 +181,16 @@ impl Profile {
     }
 }
 
-fn sites_for((bci, instruction): (Bci, Instruction)) -> impl Iterator<Item = Site> {
-    let count = match instruction {
+fn sites_of(code: &Code) -> Box<[Site]> {
+    let mut sites = Vec::new();
+    for (bci, instruction) in code.instructions() {
+        sites.resize_with(sites.len() + site_count(instruction), || Site { bci, ..Site::default() });
+    }
+    sites.into()
+}
+
+fn site_count(instruction: Instruction) -> usize {
+    match instruction {
         Instruction::IfZero(..)
         | Instruction::IfCompare(..)
         | Instruction::Invoke(InvokeKind::Virtual | InvokeKind::Interface, _)
@@ -191,6 +198,5 @@ fn sites_for((bci, instruction): (Bci, Instruction)) -> impl Iterator<Item = Sit
         | Instruction::InstanceOf(_) => 1,
         Instruction::Switch(switch) => switch.cases().len() + 1,
         _ => 0,
-    };
-    (0..count).map(move |_| Site { bci, ..Site::default() })
+    }
 }

@@ -8,7 +8,7 @@ use crate::intrinsics::Intrinsic;
 use crate::object::layout::{ALIGNMENT, CLASS_OFFSET, HEADER_SIZE, MIRROR_CLASS_OFFSET};
 use crate::well_known::INJECTED_FIELDS;
 use crate::{ExceptionKind, JResult, Thread, vm};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 /// What a class is made from.
 pub(super) struct Blueprint {
@@ -186,7 +186,7 @@ impl Blueprint {
             fields_end: fields_end as u32,
             static_references: ((references_end - MIRROR_STATICS_OFFSET) / 4) as u32,
             mirror_size: mirror_size as u32,
-            array_class: OnceLock::new(),
+            array_class: AtomicU32::new(0),
             concrete_subtype: AtomicU32::new(0),
             initialization: Default::default(),
             file: self.file,
@@ -253,7 +253,9 @@ impl Class {
     /// The class of arrays of this type, if something has needed it.
     #[inline]
     pub fn existing_array_class(&self) -> Option<ClassRef> {
-        self.array_class.get().copied()
+        let address = self.array_class.load(Acquire);
+        // SAFETY: an array class is unloaded together with its element type.
+        (address != 0).then(|| unsafe { Class::from_address(address as usize) })
     }
 
     /// The class of arrays of this type.
@@ -284,7 +286,8 @@ impl Class {
         let (array, _) = blueprint.build().ok_or_else(|| thread.out_of_memory("Metaspace"))?;
         // The loser of a race stays in the group, unused.
         array.register(thread);
-        Ok(self.array_class.get_or_init(|| array))
+        let _ = self.array_class.compare_exchange(0, array.address() as u32, Release, Relaxed);
+        self.array_class(thread)
     }
 }
 

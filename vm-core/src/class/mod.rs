@@ -102,7 +102,8 @@ pub struct Class {
     fields_end: u32,
     static_references: u32,
     mirror_size: u32,
-    array_class: OnceLock<ClassRef>,
+    /// The address of the class of arrays of this type, or 0 until that is needed.
+    array_class: AtomicU32,
     concrete_subtype: AtomicU32,
     initialization: initialize::Initialization,
     file: Option<ClassFile<'static>>,
@@ -113,6 +114,7 @@ pub struct Class {
 impl Class {
     pub const CACHE_OFFSET: usize = offset_of!(Class, cache);
     pub const HAS_FINALIZER_OFFSET: usize = offset_of!(Class, has_finalizer);
+    pub const ARRAY_CLASS_OFFSET: usize = offset_of!(Class, array_class);
     pub const SHAPE_OFFSET: usize = offset_of!(Class, shape);
     pub const ELEMENT_SHIFT_OFFSET: usize = offset_of!(Class, element_shift);
     pub const STATE_OFFSET: usize = offset_of!(Class, state);

@@ -78,6 +78,9 @@ intrinsics! {
         ReachabilityFence: "reachabilityFence" "",
         RefersTo: "refersTo0" "",
     }
+    "jdk/internal/reflect/Reflection" {
+        CallerClass: "getCallerClass" "",
+    }
     "java/lang/reflect/Array" {
         NewArray: "newArray" "",
         ArrayLength: "getLength" "",

@@ -34,8 +34,8 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
-/// The most arguments that a call can have: 255, and an appendix.
-pub const MAX_ARGUMENTS: usize = 256;
+/// The most arguments that a call can have: 255, and two of the VM's own.
+pub const MAX_ARGUMENTS: usize = 257;
 
 /// The VM's side of a thread. A pointer to it is also the thread's `JNIEnv`.
 ///

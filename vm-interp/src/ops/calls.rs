@@ -58,11 +58,8 @@ fn receiver_class<const P: usize>(machine: Machine, receiver: RawRef) -> ClassRe
 pub fn return_from(machine: Machine) -> Machine {
     let caller = Machine { top: machine.top.wrapping_add(1), ..machine };
     // SAFETY: under every frame lies an activation whose position is a call, or the end of a run.
-    Machine {
-        pc: unsafe { Pc::from_address(caller.activation().position) },
-        frame: caller.activation().slots,
-        ..caller
-    }
+    let pc = unsafe { Pc::from_address(caller.activation().position) };
+    Machine { pc, frame: caller.activation().slots, ..caller }
 }
 
 ops! {

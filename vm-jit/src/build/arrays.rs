@@ -112,10 +112,28 @@ impl Builder<'_> {
             return Ok(());
         }
         self.drop_slots(1);
+        self.push_new_from_runtime(Helper::NewArray, &[address, length], class)
+    }
+
+    pub(super) fn new_multi_array(
+        &mut self,
+        instruction: Instruction,
+        class: Option<ClassRef>,
+        dimensions: usize,
+    ) -> Flow {
+        let Some(class) = class else { return self.unresolved(instruction) };
+        let arguments =
+            [vec![self.graph.class(class), self.graph.int(dimensions as i32)], self.operands(dimensions)].concat();
+        self.drop_slots(dimensions);
+        self.push_new_from_runtime(Helper::NewMultiArray, &arguments, class)
+    }
+
+    /// Ends an instruction whose operands are popped, by having `helper` make an object of `class`.
+    pub(super) fn push_new_from_runtime(&mut self, helper: Helper, arguments: &[Value], class: ClassRef) -> Flow {
         let state = self.new_state(true);
-        let array = self.call_runtime(Helper::NewArray, Some(Kind::Reference), &[address, length], state)?;
-        self.graph.nodes[array].stamp = Stamp::exactly(class);
-        self.push(array);
+        let object = self.call_runtime(helper, Some(Kind::Reference), arguments, state)?;
+        self.graph.nodes[object].stamp = Stamp::exactly(class);
+        self.push(object);
         Ok(())
     }
 

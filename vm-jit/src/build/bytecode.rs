@@ -59,7 +59,9 @@ impl Builder<'_> {
             I::New(index) => return self.new_instance(instruction, peek_class(class, index)),
             I::NewPrimitiveArray(element) => return self.new_array(instruction, Some(vm().known().primitive(element))),
             I::NewReferenceArray(index) => return self.new_array(instruction, peek_class(class, index)),
-            I::NewMultiArray(..) => return self.delegate(instruction),
+            I::NewMultiArray(index, dimensions) => {
+                return self.new_multi_array(instruction, peek_class(class, index), dimensions.into());
+            }
             I::CheckCast(index) | I::InstanceOf(index) => return self.type_test(instruction, peek_class(class, index)),
             I::Throw => {
                 let exception = self.null_check(self.peek(1))?;
@@ -151,10 +153,8 @@ impl Builder<'_> {
                 self.push(object);
             }
             Some(class) if class.is_initialized() && !class.flags.is_abstract() => {
-                let (address, state) = (self.graph.class(class), self.new_state(true));
-                let object = self.call_runtime(Helper::New, Some(Kind::Reference), &[address], state)?;
-                self.graph.nodes[object].stamp = Stamp::exactly(class);
-                self.push(object);
+                let address = self.graph.class(class);
+                return self.push_new_from_runtime(Helper::New, &[address], class);
             }
             _ => return self.unresolved(instruction),
         }

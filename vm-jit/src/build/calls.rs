@@ -5,11 +5,11 @@ use super::{Builder, Ended, Flow};
 use crate::ir::*;
 use crate::tuning::DOMINANT_RECEIVER_SHARE;
 use vm_classfile::{BasicType, Instruction, Kind};
-use vm_core::class::Assumption;
-use vm_core::intrinsics::Intrinsic;
+use vm_core::class::{Assumption, FieldOffset};
+use vm_core::intrinsics::{Intrinsic, MemoryOrder};
 use vm_core::profile::Surprises;
 use vm_core::resolve::{CallTarget, Dispatch, linker_target, peek_call};
-use vm_core::{Class, ClassRef, MethodRef, RawRef};
+use vm_core::{Class, ClassRef, MethodRef, RawRef, vm};
 
 /// The invoke instruction being translated. Its operands stay on the stack until the call is certain, so that guards
 /// can execute it again.
@@ -202,10 +202,7 @@ impl Builder<'_> {
                 .known_object(last)
                 .and_then(|member| linker_target(Intrinsic::LinkToStatic, RawRef::NULL, member).ok()),
         };
-        let Some(target) = target else {
-            let address = self.graph.int(method.address() as i32);
-            return self.call_indirectly(address, method, call);
-        };
+        let Some(target) = target else { return self.call_unknown_target(linker, method, call) };
         if linker != Intrinsic::InvokeBasic {
             call.arguments.pop();
         }
@@ -224,6 +221,34 @@ impl Builder<'_> {
             CallTarget { method: target, dispatch, required_interface: None, appendix: None },
             call,
         )
+    }
+
+    /// Does in line what `linker_target` does, unless the receiver's class has a say.
+    fn call_unknown_target(&mut self, linker: Intrinsic, method: MethodRef, mut call: Invocation) -> Flow<Outcomes> {
+        let known = vm().known();
+        let read = |builder: &mut Self, object: Value, offset: FieldOffset, stored: BasicType| {
+            let offset = builder.graph.long(offset.bytes() as i64);
+            builder.emit(Node::new(Op::Load(Place::Raw(stored), MemoryOrder::Plain), stored.kind(), &[object, offset]))
+        };
+        let member = match linker {
+            Intrinsic::InvokeBasic => {
+                let form = read(self, call.arguments[0], known.method_handle_form, BasicType::Reference);
+                read(self, form, known.lambda_form_entry, BasicType::Reference)
+            }
+            Intrinsic::LinkToStatic | Intrinsic::LinkToSpecial => {
+                if linker == Intrinsic::LinkToSpecial {
+                    self.null_check(call.arguments[0])?;
+                }
+                let member = call.arguments.pop().expect("a linker takes a member name");
+                self.null_check(member)?
+            }
+            _ => {
+                let address = self.graph.int(method.address() as i32);
+                return self.call_indirectly(address, method, call);
+            }
+        };
+        let target = read(self, member, known.member_name_target, BasicType::Int);
+        self.call_indirectly(target, method, call)
     }
 
     /// Ends an intrinsic that took no branches.

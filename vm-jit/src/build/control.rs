@@ -157,6 +157,7 @@ impl Builder<'_> {
     /// A conditional branch whose operands take `popped` slots.
     pub(super) fn branch(&mut self, test: Test, left: Value, right: Value, popped: usize, target: Bci) -> Ended {
         let (test, left, right) = self.graph.simplest_test(test, left, right);
+        let left = self.low_bits_for_zero_test(test, left, right).unwrap_or(left);
         let [not_taken, taken] =
             self.sites().first().map_or([0, 0], |site| site.counts.each_ref().map(|count| count.get()));
         let total = taken.saturating_add(not_taken);
@@ -194,6 +195,15 @@ impl Builder<'_> {
             });
         }
         Ended
+    }
+
+    /// Whether a remainder by a power of two is zero does not depend on the sign.
+    fn low_bits_for_zero_test(&mut self, test: Test, left: Value, right: Value) -> Option<Value> {
+        let Node { op: Op::Binary(BinaryOp::Rem), inputs, .. } = self.graph.source(left).clone() else { return None };
+        let divisor = self.graph.integer(inputs[1]).filter(|&divisor| divisor > 0 && divisor.count_ones() == 1)?;
+        (matches!(test, Test::EQUAL | Test::NOT_EQUAL) && self.graph.integer(right) == Some(0)).then_some(())?;
+        let mask = self.graph.constant(self.graph.kind(left), divisor as u64 - 1);
+        Some(self.binary(BinaryOp::And, inputs[0], mask))
     }
 
     /// Guesses, for code without a profile, that a loop's first branch forwards past its body is its exit.

@@ -5,7 +5,7 @@ use super::checks::Comparison;
 use super::{Builder, Ended, Flow};
 use crate::ir::*;
 use vm_classfile::{BasicType, BinaryOp, Condition, Kind};
-use vm_core::class::Shape;
+use vm_core::class::{MethodHints, Shape};
 use vm_core::intrinsics::{DECLINED, Intrinsic, Leaf, MemoryOrder};
 use vm_core::object::layout::*;
 use vm_core::profile::Surprises;
@@ -58,22 +58,22 @@ impl Builder<'_> {
         }
     }
 
-    fn metadata(&mut self, base: Value, offset: usize, stored: BasicType) -> Value {
+    pub(super) fn metadata(&mut self, base: Value, offset: usize, stored: BasicType) -> Value {
         self.emit(Node::new(Op::Metadata(offset as u32, stored), stored.kind(), &[base]))
     }
 
-    fn mirrored_class(&mut self, mirror: Value) -> Value {
+    pub(super) fn mirrored_class(&mut self, mirror: Value) -> Value {
         self.metadata(mirror, MIRROR_CLASS_OFFSET, BasicType::Int)
     }
 
-    fn known_mirrored_class(&self, mirror: Value) -> Option<ClassRef> {
+    pub(super) fn known_mirrored_class(&self, mirror: Value) -> Option<ClassRef> {
         self.graph
             .known_object(mirror)
             .filter(|object| object.class() == vm().known().class)
             .map(|mirror| mirror.mirrored_class())
     }
 
-    fn has_shape(&mut self, class: Value, condition: Condition, shape: Shape) -> Comparison {
+    pub(super) fn has_shape(&mut self, class: Value, condition: Condition, shape: Shape) -> Comparison {
         (
             Test::signed(condition),
             self.metadata(class, Class::SHAPE_OFFSET, BasicType::Byte),
@@ -100,6 +100,15 @@ impl Builder<'_> {
             CurrentThread => self.emit(thread_reference(Thread::CURRENT_THREAD_OFFSET)),
             CurrentCarrierThread => self.emit(thread_reference(Thread::JAVA_THREAD_OFFSET)),
             IsCompileConstant => self.graph.int(self.graph.known_object(arguments[0]).is_some().into()),
+            CallerClass => {
+                let [.., caller, callee] = &self.scopes[..] else { return None };
+                // The runtime looks past the frames of reflection and method handles, all of which are the JDK's or hidden.
+                let is_plain = !caller.method.class().loader.is_boot()
+                    && !caller.method.class().is_hidden
+                    && !caller.method.class().loader.is_for_reflection();
+                (is_plain && callee.method.hints().contains(MethodHints::CALLER_SENSITIVE)).then_some(())?;
+                self.graph.object(caller.method.class().mirror().raw())
+            }
             ProfileBoolean => arguments[0],
             GetClass => {
                 let class = self.class_of(arguments[0]);
@@ -210,11 +219,7 @@ impl Builder<'_> {
                 let array = self.guard(is_array, Surprises::INTRINSIC, Some((object, Stamp::default())))?;
                 Ok(self.pure(Op::ArrayLength, Kind::Int, &[array]))
             }),
-            NewArray => {
-                let element = self.known_mirrored_class(arguments[0])?;
-                let class = self.graph.class(element.existing_array_class()?);
-                self.allocate_array(class, element.basic_type, arguments[1], Surprises::INTRINSIC)
-            }
+            NewArray => self.new_array_of_mirror(arguments[0], arguments[1])?,
             AllocateInstance => {
                 let is_plain = |&class: &ClassRef| self.can_allocate(class) && class != vm().known().class;
                 Ok(self.known_mirrored_class(arguments[1]).filter(is_plain).map(|class| self.allocate(class))?)
@@ -223,28 +228,9 @@ impl Builder<'_> {
                 arguments[0],
                 if intrinsic == BoxInt { "java/lang/Integer$IntegerCache" } else { "java/lang/Long$LongCache" },
             )?),
-            Clone => {
-                let class = self.graph[arguments[0]].stamp.class.filter(|class| class.is_array())?;
-                self.clone_array(arguments[0], class)
-            }
+            Clone => self.clone_object(arguments[0])?,
             _ => return None,
         })
-    }
-
-    /// A box is one node, so that unboxing folds and escape analysis can remove it.
-    fn box_value(&mut self, value: Value, cache_class: &str) -> Option<Value> {
-        let holder =
-            vm().classes.boot_loader.loaded_class(cache_class.into()).filter(|class| class.is_initialized())?;
-        let cache = holder.mirror().raw().get_reference(holder.field_named("cache")?.offset).non_null()?;
-        let class = cache.class().component?;
-        let inputs = [value, self.graph.object(cache), self.graph.int(cache.length() as i32)];
-        let node = Node::new(
-            Op::Box(class.field_named("value")?, self.reason(Surprises::INTRINSIC)),
-            Kind::Reference,
-            &inputs,
-        );
-        let state = self.checkpoint();
-        Some(self.emit(node.with_state(state).with_stamp(Stamp::exactly(class))))
     }
 
     fn cast_to_mirror(&mut self, object: Value, mirror: Value) -> Flow<Value> {
@@ -261,16 +247,6 @@ impl Builder<'_> {
         };
         self.choose(is_not_null, 0.9, check, |_| Ok(()))?;
         Ok(self.refine(self.refined(object), stamp))
-    }
-
-    fn clone_array(&mut self, array: Value, declared: ClassRef) -> Flow<Value> {
-        let (class, length, zero) =
-            (self.class_of(array), self.pure(Op::ArrayLength, Kind::Int, &[array]), self.graph.int(0));
-        let element = declared.component.map_or(BasicType::Reference, |element| element.basic_type);
-        let copy = self.allocate_array(class, element, length, Surprises::INTRINSIC)?;
-        self.graph.nodes[copy].stamp = self.graph[copy].stamp.and(Stamp::of(declared));
-        self.emit(Node::new(Op::Leaf(Intrinsic::ArrayCopy), Kind::Long, &[array, zero, copy, zero, length]));
-        Ok(copy)
     }
 
     fn call_leaf(&mut self, intrinsic: Intrinsic, leaf: Leaf, method: MethodRef, call: &Invocation) -> Flow<Outcomes> {

@@ -12,6 +12,7 @@ mod exceptions;
 mod fields;
 mod inlining;
 mod intrinsics;
+mod making;
 mod path;
 mod plan;
 mod type_tests;

@@ -14,6 +14,9 @@ use vm_core::{Method, Thread};
 /// Cranelift's one convention in which the callee saves no register.
 pub const JAVA_CONVENTION: CallConv = CallConv::Winch;
 
+/// A helper's further arguments are spilled.
+const HELPER_ARGUMENTS: usize = 2;
+
 /// The integer type in which a value is passed.
 pub fn carrier(kind: Kind) -> clif::Type {
     type_of(kind).as_int()
@@ -121,7 +124,7 @@ impl Lowering<'_> {
                 (Some(Helper::Execute), catches, self.pass_arguments(&node.inputs, 0))
             }
             Op::Runtime { helper, catches } => {
-                (Some(helper), catches, self.pass_arguments(&node.inputs, REGISTER_ARGUMENTS))
+                (Some(helper), catches, self.pass_arguments(&node.inputs, HELPER_ARGUMENTS))
             }
             _ => {
                 let arguments =

@@ -1,4 +1,4 @@
-//! Carries out single bytecodes for compiled code that could not: they were unresolved, or are too rare to matter.
+//! Carries out single bytecodes for compiled code that could not, because they were unresolved or fail to link.
 //! Once such a bytecode has become ordinary and keeps running, its code is retired so that it is compiled again.
 
 use super::frames;
@@ -93,7 +93,6 @@ impl Bytecode<'_> {
             Instruction::NewPrimitiveArray(element) => new_array(vm().known().primitive(element), self.operands[0]),
             Instruction::NewReferenceArray(index) => new_array(thread.resolve_class(class, index)?, self.operands[0]),
             Instruction::NewMultiArray(index, _) => {
-                self.must_delegate = true;
                 let lengths: Vec<i32> = self.operands.iter().map(|length| length.int()).collect();
                 object(thread.allocate_multi_array(thread.resolve_class(class, index)?, &lengths))
             }

@@ -28,6 +28,8 @@ pub enum Helper {
     New,
     /// The array class and the length.
     NewArray,
+    /// The array class and the number of lengths, which are spilled after these.
+    NewMultiArray,
     /// The exception.
     Throw,
     ThrowNullPointer,
@@ -105,6 +107,11 @@ pub extern "C" fn serve_compiled_code(
         Helper::Execute => delegated::execute(thread, exit),
         Helper::New => thread.allocate(first.class()).map(address),
         Helper::NewArray => thread.allocate_array(first.class(), second.0 as i32).map(address),
+        Helper::NewMultiArray => {
+            let spilled = &thread.spilled_arguments[2..][..second.0 as u32 as usize];
+            let lengths: smallvec::SmallVec<[i32; 4]> = spilled.iter().map(|length| length.get() as i32).collect();
+            thread.allocate_multi_array(first.class(), &lengths).map(address)
+        }
         Helper::Throw => Err(thread.throw_raw(first.object())),
         Helper::ThrowNullPointer => throw(NullPointerException.bare()),
         Helper::ThrowDivisionByZero => throw(JavaError::division_by_zero()),
