@@ -9,6 +9,8 @@ use std::path::Path;
 
 pub(crate) struct CommandLine {
     pub settings: Settings,
+    /// The command line up to the program's name, without what only Merapi takes.
+    pub java_options: Vec<OsString>,
     pub program_arguments: Vec<OsString>,
 }
 
@@ -17,6 +19,7 @@ pub(crate) struct CommandLine {
 pub(crate) struct Parser {
     pub settings: Settings,
     unknown: Vec<String>,
+    java_options: Vec<OsString>,
 }
 
 /// The arguments that are still to be read.
@@ -52,11 +55,17 @@ impl Parser {
         while let Some(argument) = arguments.next(!self.settings.disable_arg_files)? {
             if argument.starts_with('-') {
                 let (expands_files, mut failure) = (!self.settings.disable_arg_files, Ok(()));
-                let value = || arguments.next(expands_files).map_err(|error| failure = Err(error)).ok()?;
+                let mut words = vec![OsString::from(&argument)];
+                let value = || {
+                    let value = arguments.next(expands_files).map_err(|error| failure = Err(error)).ok()?;
+                    value.inspect(|value| words.push(value.into()))
+                };
                 let is_known = flags::apply(&mut self.settings, &argument, value);
                 failure?;
+                self.java_options.extend(words.into_iter().filter(|_| !flags::is_only_for_this_process(&argument)));
                 self.unknown.extend((!is_known?).then_some(argument));
             } else if self.settings.action.is_none() {
+                self.java_options.push((&argument).into());
                 self.settings.action = Some(self.program_named(argument));
             } else {
                 break;
@@ -86,7 +95,12 @@ impl Parser {
     /// Applies arguments that may not choose what to run.
     pub fn read_options(&mut self, origin: &str, options: Vec<OsString>) -> Result<(), String> {
         let action = self.settings.action.take();
+        let compares = self.settings.toolbox.compares;
         self.read(options)?;
+        // Each run would inherit the variable, and compare in its turn.
+        if self.settings.toolbox.compares != compares {
+            return Err(format!("{origin} may not hold --compare"));
+        }
         let chosen = std::mem::replace(&mut self.settings.action, action);
         chosen.map_or(Ok(()), |_| Err(format!("{origin} may only hold options for the VM")))
     }
@@ -115,15 +129,17 @@ impl CommandLine {
         }
         parser.read_variable("JAVA_TOOL_OPTIONS", "Picked up")?;
         parser.read_variable("JDK_JAVA_OPTIONS", "NOTE: Picked up")?;
+        parser.java_options.clear();
         let mut program_arguments = parser.read(arguments)?;
-        if matches!(parser.settings.action, Some(Action::Tool(_))) {
+        let java_options = std::mem::take(&mut parser.java_options);
+        if matches!(parser.settings.action, Some(Action::Tool(_))) && !parser.settings.toolbox.compares {
             let options = program_arguments.extract_if(.., |argument| argument.as_bytes().starts_with(b"-J"));
             let options = options.map(|option| OsStr::from_bytes(&option.as_bytes()[2..]).into()).collect();
             parser.read_options("-J", options)?;
         }
         match parser.finish()? {
             Settings { action: None, expects_jar: true, .. } => Err("-jar needs the name of a jar".into()),
-            settings => Ok(CommandLine { settings, program_arguments }),
+            settings => settings.toolbox.check().map(|()| CommandLine { settings, java_options, program_arguments }),
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod flags;
 mod home;
 mod program;
 mod settings;
+mod toolbox;
 mod tools;
 
 use command_line::CommandLine;
@@ -26,7 +27,14 @@ pub fn run(arguments: Vec<OsString>) -> i32 {
 }
 
 fn launch(arguments: Vec<OsString>) -> Result<i32, BootError> {
-    let CommandLine { mut settings, program_arguments } = CommandLine::parse(arguments)?;
+    let CommandLine { mut settings, java_options, program_arguments } = CommandLine::parse(arguments)?;
+    let inspection = settings.toolbox.inspection()?;
+    if let Some(inspection) = inspection.as_ref().filter(|_| settings.action.is_none()) {
+        if inspection.print_without_vm()? {
+            return Ok(libc::EXIT_SUCCESS);
+        }
+        settings.action = Some(Action::Inspect);
+    }
     match settings.action {
         Some(Action::Help(stream)) => return Ok(stream.print(&flags::help(), libc::EXIT_SUCCESS)),
         None => return Ok(Stream::Error.print(&flags::usage(), libc::EXIT_FAILURE)),
@@ -38,7 +46,12 @@ fn launch(arguments: Vec<OsString>) -> Result<i32, BootError> {
     if settings.action == Some(Action::PrintHome) {
         return Ok(Stream::Output.print(&format!("{}\n", settings.config.java_home.display()), libc::EXIT_SUCCESS));
     }
-    let program = program::Program::prepare(&mut settings, program_arguments)?;
+    if settings.toolbox.compares {
+        return Ok(toolbox::compare(&settings, &executable, &[java_options, program_arguments].concat())?);
+    }
+    let mut program = program::Program::prepare(&mut settings, program_arguments)?;
+    toolbox::attach(&mut settings, inspection.as_ref())?;
+    program.inspection = inspection;
     let main = vm_jdk::threads::os_thread(settings.options.stack_size)
         .spawn(|| create_vm(settings).map(|thread| program.run(thread)))
         .map_err(|error| format!("cannot start the main thread: {error}"))?;

@@ -2,6 +2,7 @@
 
 use crate::settings::{Action, Settings};
 use crate::{Stream, class_path, tools};
+use merapi_tools::inspect::Inspection;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use vm_classfile::BasicType;
@@ -26,6 +27,7 @@ pub(crate) struct Program {
     show_version: Option<Stream>,
     show_settings: Option<String>,
     dry_run: bool,
+    pub inspection: Option<Inspection>,
 }
 
 impl Program {
@@ -57,12 +59,23 @@ impl Program {
             }
         }
         let (show_version, show_settings) = (settings.show_version, settings.show_settings.take());
-        Ok(Program { action, main, arguments, show_version, show_settings, dry_run: settings.dry_run })
+        Ok(Program {
+            action,
+            main,
+            arguments,
+            show_version,
+            show_settings,
+            dry_run: settings.dry_run,
+            inspection: None,
+        })
     }
 
     /// Runs the program, waits for its threads and ends the process.
     pub fn run(self, thread: &Thread) -> ! {
-        let status = self.perform(thread).map_or(1, |()| 0);
+        let status = match self.inspection.as_ref().map(|inspection| inspection.print(thread, self.main.is_some())) {
+            Some(Err(error)) => Stream::Error.print(&format!("Error: {error}\n"), 1),
+            _ => self.perform(thread).map_or(1, |()| 0),
+        };
         threads::detach(thread);
         let Some(thread) = threads::attach(Some("DestroyJavaVM"), None, false) else { std::process::exit(status) };
         boot::shut_down(thread);

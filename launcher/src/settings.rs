@@ -1,6 +1,7 @@
 //! What the options add up to.
 
 use crate::Stream;
+use crate::toolbox::Toolbox;
 use std::path::PathBuf;
 use vm_core::Options;
 use vm_core::memory::HEAP_LIMIT;
@@ -18,6 +19,8 @@ pub(crate) enum Action {
     DescribeModule(String),
     /// The JDK does the work while it boots.
     ValidateModules,
+    /// `--inspect` with no program.
+    Inspect,
     Class(String),
     Jar(String),
     Module(String),
@@ -36,6 +39,7 @@ impl Action {
 pub(crate) struct Settings {
     pub options: Options,
     pub config: Config,
+    pub toolbox: Toolbox,
     pub action: Option<Action>,
     pub java_home: Option<PathBuf>,
     pub max_heap: Option<usize>,

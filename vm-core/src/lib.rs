@@ -10,6 +10,7 @@
 pub mod arithmetic;
 pub mod class;
 pub mod engines;
+pub mod events;
 pub mod heap;
 pub mod intrinsics;
 pub mod memory;

@@ -38,6 +38,19 @@ pub struct CompileCommand {
     pub method_pattern: String,
 }
 
+/// A method and its overloads. The class's name has slashes.
+#[derive(Clone, Debug)]
+pub struct MethodName {
+    pub class: String,
+    pub method: String,
+}
+
+impl MethodName {
+    pub fn names(&self, method: &crate::Method) -> bool {
+        method.name() == self.method.as_str() && method.class().name == self.class.as_str()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub mode: ExecutionMode,
@@ -69,6 +82,13 @@ pub struct Options {
     pub print_deoptimization: bool,
     /// Names compiled methods in `/tmp/perf-PID.map`.
     pub perf_map: bool,
+    /// A profiler samples the threads, so code must tell which method it is in.
+    pub is_sampled: bool,
+    /// Reports each bytecode of these methods, which the launcher also excludes from compilation.
+    pub traced: Option<MethodName>,
+    /// Prints the final IR of these methods.
+    pub listed_ir: Option<MethodName>,
+    pub listed_machine_code: Option<MethodName>,
     pub verbose_class: bool,
     pub verbose_gc: bool,
     /// Collects at every Nth safepoint; 0 is off.
@@ -102,6 +122,10 @@ impl Default for Options {
             print_inlining: false,
             print_deoptimization: false,
             perf_map: false,
+            is_sampled: false,
+            traced: None,
+            listed_ir: None,
+            listed_machine_code: None,
             verbose_class: false,
             verbose_gc: false,
             gc_every_nth_safepoint: 0,

@@ -133,6 +133,25 @@ bitflags::bitflags! {
     }
 }
 
+impl Surprises {
+    /// What went against a bet, in a user's words.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::FAILED_CHECK => "null, bounds, cast or division check failed",
+            Self::EXCEPTION => "first exception here",
+            Self::BRANCH => "branch never taken before",
+            Self::CLASS => "class not seen here before",
+            Self::HOISTED_CHECK => "check moved out of the loop failed",
+            Self::UNRESOLVED => "code never reached before",
+            Self::INTRINSIC => "case that the intrinsic leaves out",
+            Self::RANGE => "loop may leave the array's bounds",
+            Self::LINKAGE => "call failed to link",
+            Self::HOT => "template code grew hot",
+            _ => "rare case left to the interpreter",
+        }
+    }
+}
+
 pub struct Profile {
     pub calls: Trigger,
     pub back_edges: Trigger,

@@ -7,6 +7,7 @@
 //! - [`run`] starts the machine, and takes over when a slow path returns to it.
 
 mod code;
+mod listing;
 mod machine;
 mod ops;
 mod reference_maps;
@@ -15,4 +16,5 @@ mod run;
 mod translate;
 mod unwind;
 
+pub use listing::listing;
 pub use run::INTERPRETER;

@@ -67,6 +67,11 @@ extern "C" fn enter<O: Op>(
 }
 
 pub fn handler<O: Op>() -> Handler {
+    crate::listing::named(enter::<O>, std::any::type_name::<O>(), &[])
+}
+
+/// For `specialize`, which names a whole family at once.
+pub fn variant<O: Op>() -> Handler {
     enter::<O>
 }
 
@@ -90,7 +95,11 @@ pub(crate) use ops;
 /// `specialize!(Negate: K in [0 1 2 3] = kind, M in [0 1] = mode)`.
 macro_rules! specialize {
     ($op:ident: $($parameter:ident in $choices:tt = $value:expr),+ $(,)?) => {
-        specialize!(@nest {$crate::machine::handler::<$op<$($parameter),+>>()} $($parameter $choices $value;)+)
+        $crate::listing::named(
+            specialize!(@nest {$crate::machine::variant::<$op<$($parameter),+>>()} $($parameter $choices $value;)+),
+            stringify!($op),
+            &[$((stringify!($parameter), $value as usize)),+],
+        )
     };
     (@nest $result:tt) => { $result };
     (@nest $result:tt $parameter:ident [$($choice:literal)+] $value:expr; $($rest:tt)*) => {

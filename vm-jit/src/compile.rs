@@ -72,6 +72,7 @@ pub fn compile(thread: &Thread, backend: &mut Backend, task: &Task) -> Result<Ar
     let compiled = build::build(thread, task).and_then(|(mut graph, inlining_log)| {
         inlining_log.iter().for_each(|line| log_line(format_args!("{line}")));
         opt::optimize(thread, task, &mut graph);
+        crate::listing::show_ir(task, &graph);
         backend.compile(thread, task, identity, graph)
     });
     REGISTRY

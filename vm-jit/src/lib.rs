@@ -15,13 +15,17 @@ mod commands;
 mod compile;
 mod engine;
 mod ir;
+mod listing;
 mod log;
 mod lower;
 mod opt;
+mod origins;
 mod policy;
 mod queue;
 mod runtime;
 mod tuning;
 
 pub use engine::COMPILER;
+pub use listing::compile_unprofiled;
 pub use opt::pass_names;
+pub use origins::interrupted_frames;

@@ -1,13 +1,17 @@
-//! `-XX:+PrintCompilation` in HotSpot's columns, and the map that names compiled code for Linux `perf`.
+//! `-XX:+PrintCompilation` in HotSpot's columns, the map that names compiled code for Linux `perf`, and the
+//! deoptimisations that tools hear of.
 
 use crate::compile::Identity;
+use crate::ir::Reason;
+use crate::runtime::frames::CompiledFrame;
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
 use std::sync::LazyLock;
+use vm_core::events::Event;
 use vm_core::thread::Tier;
-use vm_core::{log_line, vm};
+use vm_core::{Thread, log_line, vm};
 
 /// Prints a compilation's line, with `note` after it.
 pub fn compilation(identity: &Identity, note: &str) {
@@ -51,4 +55,22 @@ pub fn name_for_perf(identity: &Identity, addresses: Range<usize>) {
             .lock()
             .write_all(format!("{:x} {:x} {}\n", addresses.start, addresses.len(), name.escape_debug()).as_bytes());
     }
+}
+
+/// A guard has no reason if `-XX:+DeoptimizeALot` made it fail.
+pub fn failed_guard(thread: &Thread, frame: CompiledFrame, reason: Option<Reason>) {
+    let Some(Reason { method, bci, surprise }) = reason else { return deoptimized_at_site(thread, frame, "stress") };
+    let compiled = frame.code.identity.method;
+    thread.report(Event::Deoptimized { compiled, method, bci, reason: surprise.explanation() });
+}
+
+/// The frame deoptimises as its callee returns.
+pub fn lost_frame(thread: &Thread, frame: CompiledFrame) {
+    let has_thrown = thread.check_pending().is_err();
+    deoptimized_at_site(thread, frame, if has_thrown { "first exception here" } else { "code was retired" });
+}
+
+fn deoptimized_at_site(thread: &Thread, frame: CompiledFrame, reason: &'static str) {
+    let (compiled, place) = (frame.code.identity.method, &frame.code.frames[frame.state().frame]);
+    thread.report(Event::Deoptimized { compiled, method: place.method, bci: place.bci, reason });
 }

@@ -127,7 +127,7 @@ fn call_threshold() -> u32 {
     options.compile_threshold.unwrap_or(if options.top_level < 4 { TEMPLATE_CALLS } else { OPTIMIZING_CALLS })
 }
 
-fn is_compilable(method: MethodRef) -> bool {
+pub fn is_compilable(method: MethodRef) -> bool {
     let frame_slots = frame_layout::stack_base(method) + method.code().map_or(0, |code| code.max_stack.into());
     let has_leaf = method.intrinsic.is_some_and(|intrinsic| intrinsic.leaf().is_some());
     vm().options.compiles()

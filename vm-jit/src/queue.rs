@@ -7,10 +7,11 @@ use crate::tuning::BACK_EDGES_PER_CALL;
 use parking_lot::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 use vm_classfile::Bci;
+use vm_core::events::Event;
 use vm_core::{MethodRef, Thread, vm};
 
 /// The builder recurses for each level of inlining, and Cranelift for its rewrites.
-const COMPILER_STACK: usize = 16 << 20;
+pub const COMPILER_STACK: usize = 16 << 20;
 
 struct Request {
     method: MethodRef,
@@ -100,9 +101,11 @@ fn wait_for_work() {
 
 fn fulfil(thread: &Thread, backend: &mut Backend, request: &Request) {
     let (record, start) = (MethodRecord::of(request.method), Instant::now());
-    if let Err(bailout) = thread.scope(|| compile(thread, backend, &record.task(request.method, request.osr_bci))) {
-        record.note_failure(request.osr_bci, &bailout);
-    }
+    let task = record.task(request.method, request.osr_bci);
+    let compiled = thread.scope(|| compile(thread, backend, &task));
+    let succeeded = compiled.inspect_err(|bailout| record.note_failure(request.osr_bci, bailout)).is_ok();
+    let (method, tier, is_osr) = (task.method, task.tier, task.osr_bci.is_some());
+    thread.report(Event::Compiled { start, method, tier, is_osr, succeeded });
     QUEUE.lock().time += start.elapsed();
     FINISHED.notify_all();
 }

@@ -58,6 +58,12 @@ fn match_form<'a>(form: &str, argument: &'a str) -> Option<Operand<'a>> {
     attached.map(Operand::Attached)
 }
 
+/// Whether `--compare` keeps this option from the runs that it starts.
+pub(crate) fn is_only_for_this_process(argument: &str) -> bool {
+    let tools = table::SECTIONS.iter().filter(|section| section.title == "Tools").flat_map(|section| section.flags);
+    tools.flat_map(|flag| flag.forms).chain(&["--java-home <dir>"]).any(|form| match_form(form, argument).is_some())
+}
+
 /// Applies one option, which may take the next argument. `Ok(false)` means that it is unknown.
 pub(crate) fn apply(
     settings: &mut Settings,

@@ -1,10 +1,12 @@
 //! Every option that has an effect. In an action, `s` is the settings and `v` the option's value.
 
-use super::values::{self, assertions, choice, number, size, stack_size};
+use super::values::{self, assertions, choice, choices, number, size, stack_size};
 use super::{Flag, Section, compile_commands};
 use crate::Stream::{Error, Output};
 use crate::class_path;
 use crate::settings::Action;
+use merapi_tools::{compare, inspect, method_name};
+use std::time::Duration;
 use vm_core::options::{ExecutionMode, Verification};
 
 macro_rules! sections {
@@ -62,6 +64,28 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         };
         "--show-module-resolution": "Prints how modules are resolved."
             => s.set_property("jdk.module.showModuleResolution", "true");
+    }
+    "Tools", for_vm: false {
+        "--compare": "Times the program in each execution mode; `docs/tools.md` describes the tools." => s.toolbox.compares = true;
+        "--runs <n>": "The runs of each mode; by default 5." => s.toolbox.plan.runs = Some(number(v, 1..=10_000)?);
+        "--modes <names>": "Those to compare, of `int,template,default,comp`; the first is the baseline."
+            => s.toolbox.plan.modes = choices(v, &compare::MODES)?;
+        "--hotspot": "Compares with the JDK's own VM too." => s.toolbox.plan.with_hotspot = true;
+        "--time-limit <seconds>": "Fails a mode when one run takes longer; by default 60."
+            => s.toolbox.plan.time_limit = Some(Duration::from_secs_f64(number(v, 0.001..=1e6)?));
+        "--json <file>": "Writes the comparison as JSON." => s.toolbox.plan.json = Some(v.into());
+        "--html <file>": "Writes the comparison as a page, with charts and profiles." => s.toolbox.plan.html = Some(v.into());
+        "--profile": "Samples the program, and prints its hottest methods and its deoptimisations at exit."
+            => s.toolbox.watch.profile = true;
+        "--flame-graph <file>": "Profiles, and writes a flame graph as SVG too." => s.toolbox.watch.flame_graph = Some(v.into());
+        "--record <file>": "Writes compilations, deoptimisations and collections as JSON, and any profile in place of its tables."
+            => s.toolbox.watch.record = Some(v.into());
+        "--inspect <class>[::<method>]": "Lists a class or method, given a class file or a name."
+            => s.toolbox.inspected = Some(v.into());
+        "--show <listings>": "What to list, of `bytecode,interpreter,ir,machine`; by default `bytecode`."
+            => s.toolbox.listings = choices(v, &inspect::LISTINGS)?;
+        "--trace <class>::<method>": "Prints each bytecode that the method executes, with its locals and operand stack."
+            => s.toolbox.watch.trace = Some(method_name(v)?);
     }
     "The program's environment", for_vm: true {
         "-D<name>=<value>": "Sets a system property." => values::property(s, v);

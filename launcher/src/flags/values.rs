@@ -28,6 +28,16 @@ pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
     found.map(|&(_, value)| value).ok_or_else(|| format!("expected one of {}", names()))
 }
 
+/// Names separated by commas. A repeated one counts once.
+pub fn choices<T: Copy + PartialEq>(text: &str, choices: &[(&str, T)]) -> Result<Vec<T>, String> {
+    let mut chosen = Vec::new();
+    for name in text.split(',') {
+        let value = choice(name, choices)?;
+        chosen.extend((!chosen.contains(&value)).then_some(value));
+    }
+    Ok(chosen)
+}
+
 /// 0 stands for the default.
 pub fn stack_size(bytes: usize) -> Result<usize, String> {
     match bytes {

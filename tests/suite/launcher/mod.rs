@@ -1,12 +1,16 @@
 //! The cases that check Merapi's command line and its interfaces to C.
 
 mod barriers;
+mod comparing;
 mod compilation_log;
+mod inspecting;
 mod launching;
 mod native;
 mod options;
+mod profiling;
 mod refusals;
 mod sandbox;
+mod tracing;
 
 use crate::Case;
 use anyhow::Result;
@@ -58,6 +62,19 @@ const TESTS: &[(&str, Test)] = tests![
     native::alternative_vm_of_java,
     native::every_import_is_exported,
     barriers::barriers_in_compiled_code,
+    comparing::compare_reports,
+    comparing::compare_with_hotspot,
+    comparing::compare_failures,
+    comparing::tool_refusals,
+    profiling::profile_finds_the_hot_method,
+    profiling::profile_explains_deoptimisations,
+    profiling::profile_under_stress,
+    inspecting::inspect_bytecode,
+    inspecting::inspect_engines,
+    inspecting::blackhole_keeps_dead_work,
+    tracing::trace_increments,
+    tracing::trace_slots_and_finally,
+    tracing::trace_hot_and_moving,
     compilation_log::compilation_columns,
     compilation_log::compilation_marks_osr,
     compilation_log::compilation_marks_invalidation,

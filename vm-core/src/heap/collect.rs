@@ -2,6 +2,7 @@
 
 use super::references::SoftPolicy;
 use super::{Heap, Usage, full, verify, young};
+use crate::events::Event;
 use crate::memory::HEAP_START;
 use crate::thread::World;
 use crate::{Thread, vm};
@@ -119,6 +120,7 @@ impl Heap {
         SoftPolicy::advance_clock();
         self.pending.announce();
         self.account(done, cause, start, before);
+        Thread::current().report(Event::Collected { start, is_full: done != Collection::Young });
         done
     }
 

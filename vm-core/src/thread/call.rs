@@ -165,8 +165,12 @@ impl Thread {
             let receiver = if method.is_static() { None } else { arguments.clone().next().and_then(Value::object) };
             self.synchronized(receiver.unwrap_or(method.class().mirror()), run)
         };
-        let result =
-            self.with_activation(Activation::native(method, slots), || self.scope(|| call().map(Value::to_bits)));
+        self.report_ticks();
+        let result = self.with_activation(Activation::native(method, slots), || {
+            let result = self.scope(|| call().map(Value::to_bits));
+            self.report_ticks();
+            result
+        });
         // Publishes the final fields of the objects that it made without a constructor.
         fence(Release);
         result

@@ -11,6 +11,7 @@ mod monitor;
 mod parker;
 mod safepoint;
 mod stack;
+mod ticks;
 
 pub use call::{Arguments, Callee};
 pub use delays::{Delay, Delays};
@@ -70,6 +71,8 @@ pub struct Thread {
     pub(crate) defining: RefCell<Vec<(LoaderRef, Name)>>,
     exception_depth: Cell<u32>,
     is_queued: AtomicBool,
+    /// Ticks of the profiler's clock that no stack has been blamed for yet.
+    ticks: AtomicU32,
     /// For monitors and sleeping.
     waker: Parker,
     /// For `LockSupport.park`.
@@ -130,6 +133,7 @@ impl Thread {
             defining: RefCell::default(),
             exception_depth: Cell::new(0),
             is_queued: AtomicBool::new(false),
+            ticks: AtomicU32::new(0),
             waker: Parker::default(),
             parker: Parker::default(),
             delays: Default::default(),

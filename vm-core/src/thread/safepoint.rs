@@ -85,7 +85,7 @@ impl Thread {
         result
     }
 
-    fn arm(&self) {
+    pub(super) fn arm(&self) {
         self.poll_word.store(1, Relaxed);
         self.stack_limit.store(usize::MAX, Relaxed);
     }
@@ -129,6 +129,7 @@ impl Thread {
                 let _nobody_is_stopping = vm().threads.world.read();
                 self.disarm();
             });
+            self.report_ticks();
             self.collect_if_overdue();
             self.collect_for_stress();
         }

@@ -7,6 +7,7 @@ pub mod calls;
 pub mod counters;
 pub mod fields;
 pub mod objects;
+pub mod observed;
 
 use crate::machine::ops;
 use vm_core::ExceptionKind::NullPointerException;

@@ -5,6 +5,7 @@
 
 mod control;
 mod instructions;
+mod observed;
 mod operand_stack;
 
 use crate::code::{Form, Translation, WORD, operands};
@@ -29,6 +30,7 @@ struct Translator<'a> {
     form: Form,
     counts: bool,
     profiles: bool,
+    is_observed: bool,
     stack_base: u16,
 
     /// The bytecode being translated, the next one, and the end of their block.
@@ -77,6 +79,7 @@ impl StackReferences {
 
 pub fn translate(method: MethodRef, form: Form) -> Option<Translation> {
     let code = method.code()?;
+    let form = if observed::is_traced(method) { Form::Plain } else { form };
     let slot_count = frame_layout::stack_base(method) + usize::from(code.max_stack) + SPARE_SLOTS;
     u16::try_from(slot_count).ok()?;
     let flow = ControlFlow::analyze(code, method.class().pool());
@@ -111,6 +114,7 @@ impl<'a> Translator<'a> {
             form,
             counts: vm().options.compiles(),
             profiles: vm().options.profiles(),
+            is_observed: vm().options.is_sampled || observed::is_traced(method),
             stack_base: frame_layout::stack_base(method) as u16,
             bci: Bci(0),
             next: Bci(0),
@@ -136,6 +140,7 @@ impl<'a> Translator<'a> {
     fn prologue(&mut self) {
         let (method, is_synchronized) = (self.method, self.method.flags().is_synchronized());
         self.held_reference = (is_synchronized && !method.is_static()).then_some(0);
+        self.announce_entry();
         if self.counts {
             self.emit(handler::<CountCall>(), 0, 0, 0, &[std::ptr::from_ref(&method.profile().calls) as u64]);
         }
@@ -182,6 +187,9 @@ impl<'a> Translator<'a> {
             if self.form == Form::Plain {
                 self.entries.push((self.bci, self.position()));
                 self.forget_accumulators();
+            }
+            if self.is_observed {
+                self.announce(instruction);
             }
             falls_through = instruction.falls_through();
             self.instruction(instruction);

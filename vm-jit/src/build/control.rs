@@ -35,6 +35,8 @@ impl Builder<'_> {
         let scope = self.scope_mut();
         let (instruction, next) = scope.plan.code.decode(scope.next);
         (scope.bci, scope.next) = (scope.next, next);
+        let (method, bci) = (scope.method, scope.bci);
+        self.graph.origins.begin(self.graph.nodes.next_key(), self.scopes.len() - 1, method, bci);
         self.instruction(instruction)
     }
 

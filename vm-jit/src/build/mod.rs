@@ -93,6 +93,7 @@ pub fn build(thread: &Thread, task: &Task) -> Result<(Graph, Vec<String>), Bailo
         None => builder.enter_method(),
     };
     builder.translate_scope(entered);
+    builder.graph.origins.end(builder.graph.nodes.next_key());
     if builder.is_too_large() { Err(Bailout::TooLarge) } else { Ok((builder.graph, builder.inlining_log)) }
 }
 

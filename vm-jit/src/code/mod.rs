@@ -66,7 +66,7 @@ pub struct Code {
     pub states: PrimaryMap<StateId, State>,
     /// The values of the states. One with no location is stored by each site that needs it.
     pub values: FxHashMap<Value, (Kind, Option<Location>)>,
-
+    pub origins: crate::origins::Origins,
     pub assumptions: Box<[Assumption]>,
     /// The classes that can be unloaded and that the code refers to. It is retired with any of them.
     pub classes: Box<[ClassRef]>,

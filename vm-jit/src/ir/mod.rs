@@ -108,6 +108,7 @@ pub struct Graph {
     pub assumptions: FxHashSet<Assumption>,
     /// The classes whose addresses the code may hold.
     pub classes: FxHashSet<ClassRef>,
+    pub origins: crate::origins::Origins,
     constants: FxHashMap<(Kind, u64), Value>,
 }
 

@@ -138,6 +138,7 @@ impl Backend {
             values,
 
             assumptions: graph.assumptions.into_iter().collect(),
+            origins: graph.origins.placed(compiled),
             frames: graph.frames,
             states: graph.states,
             classes,
@@ -191,7 +192,7 @@ impl Backend {
         let mut builder = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
         builder.memory_provider(Box::new(CacheMemory));
         let mut module = JITModule::new(builder);
-        self.context.set_disasm(is_printed(task));
+        self.context.set_disasm(is_printed(task) || crate::listing::wants_machine_code(task));
         let bail_out = |error: ModuleError| match error {
             ModuleError::Allocation { .. } => Bailout::CodeCacheFull,
             _ if vm().options.verify_ir => panic!("{}: {error:?}", task.method),
@@ -214,7 +215,7 @@ fn place_sites(compiled: &CompiledCode, sites: &mut Vec<Site>) {
     let ranges = compiled.buffer.get_srclocs_sorted();
     for call in compiled.buffer.call_sites() {
         let range = ranges.get(ranges.partition_point(|range| range.end < call.ret_addr));
-        if let Some(range) = range.filter(|range| range.start < call.ret_addr && !range.loc.is_default()) {
+        if let Some(range) = range.filter(|range| range.start < call.ret_addr && crate::origins::is_site(range.loc)) {
             sites[range.loc.bits() as usize].return_offset = call.ret_addr;
         }
     }

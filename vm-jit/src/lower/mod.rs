@@ -72,6 +72,7 @@ impl Lowering<'_> {
                 let ends: Vec<Value> = std::iter::from_fn(|| dying.pop_if(|&mut (at, _)| at == position))
                     .map(|(_, value)| value)
                     .collect();
+                self.graph.origins.location_of(node).inspect(|&location| self.builder.set_srcloc(location));
                 if let Some(result) = self.lower(node, &ends) {
                     self.locations.define(node, result);
                 }

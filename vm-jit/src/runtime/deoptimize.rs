@@ -42,12 +42,14 @@ pub fn deoptimize_at_guard(thread: &Thread, exit: usize) -> Return {
         reason
             .map_or("stress".into(), |reason| format!("{:?} at {} @ {}", reason.surprise, reason.method, reason.bci.0))
     });
+    crate::log::failed_guard(thread, frame, reason);
     deoptimize(thread, frame, Resumption::Execute)
 }
 
 pub fn deoptimize_after_call(thread: &Thread, exit: usize, result: u64) -> Return {
     let frame = frames::caller_of(thread, exit).expect("the frame was patched");
     log(frame, || if thread.check_pending().is_err() { "exception" } else { "retired code" }.into());
+    crate::log::lost_frame(thread, frame);
     let how = match thread.check_pending() {
         Err(_) => Resumption::Throw,
         Ok(()) if frame.state().is_in_progress => Resumption::Return(result),

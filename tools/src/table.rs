@@ -1,0 +1,39 @@
+//! Rows of text, for a terminal or a page.
+
+use comfy_table::{CellAlignment, presets};
+use maud::{Markup, html};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+pub struct Table {
+    pub columns: Vec<(&'static str, Align)>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// In Markdown's form, so it can be pasted into a report.
+    pub fn text(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::ASCII_MARKDOWN).set_header(self.columns.iter().map(|(heading, _)| heading));
+        table.add_rows(&self.rows);
+        for (column, _) in table.column_iter_mut().zip(&self.columns).filter(|(_, (_, align))| *align == Align::Right) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+        format!("{table}\n")
+    }
+
+    pub fn html(&self) -> Markup {
+        html! {
+            div.scroll { table {
+                tr { @for (heading, align) in &self.columns { th.number[*align == Align::Right] { (heading) } } }
+                @for row in &self.rows {
+                    tr { @for (cell, (_, align)) in row.iter().zip(&self.columns) { td.number[*align == Align::Right] { (cell) } } }
+                }
+            } }
+        }
+    }
+}
