@@ -14,7 +14,7 @@ public class Visitors {
 
     public static void main(String[] args) {
         Random random = new Random(1);
-        String[] log = new String[50_000];
+        String[] log = new String[20_000];
         for (int i = 0; i < log.length; i++) log[i] = "visitor" + random.nextInt(3_000);
         System.out.println(countDistinct(log));
     }

@@ -147,6 +147,9 @@ impl Surprises {
             Self::RANGE => "loop may leave the array's bounds",
             Self::LINKAGE => "call failed to link",
             Self::HOT => "template code grew hot",
+            Self::ALLOCATION => "allocation needed a collection",
+            Self::ARRAY_CLASS => "array is of a subclass",
+            Self::UNATTRIBUTED => "one of several bets near here failed",
             _ => "rare case left to the interpreter",
         }
     }

@@ -76,7 +76,8 @@ impl MethodRecord {
             osr_bci,
             tier,
             is_cautious,
-            shares_exits: compiles < ANONYMOUS_COMPILES,
+            // A profile names the bet that failed.
+            shares_exits: compiles < ANONYMOUS_COMPILES && !options.is_sampled,
             is_first_call: is_cold && (compiles == 0 || options.top_level >= 4),
             exits_when_unresolved: tier == Tier::Optimizing && !is_cautious,
             tier_up_counter: (is_cold && options.top_level >= 4).then_some(self.template_events.as_ptr() as usize),

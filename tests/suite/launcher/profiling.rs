@@ -26,7 +26,7 @@ pub fn profile_finds_the_hot_method(sandbox: &Sandbox) -> Result<()> {
 pub fn profile_explains_deoptimisations(sandbox: &Sandbox) -> Result<()> {
     let run = sandbox.run(&["-Xbatch", "--profile", "-cp", "classes", "Busy", "50000", "exits with 1"])?;
     let explains = |line: &str| line.contains("branch never taken before") && line.contains("Busy.java:");
-    let is_explained = run.finished.stderr.lines().any(explains);
+    let is_explained = run.finished.stderr.lines().any(explains) && !run.finished.stderr.contains("one of several");
     run.expect(is_explained && run.finished.exit == Exit::Code(1), "a reason and a line, and the program's exit code")?;
 
     sandbox.run(&["--record", "run.json", "-Xint", "-cp", "classes", "Lessons"])?.prints("2015")?;
