@@ -84,6 +84,9 @@ pub trait Compiler: Sync {
     /// Forgets the classes for which [`crate::Class::is_unloading`] holds.
     fn forget_unloading_classes(&self, world: &World);
 
+    /// A shared memory session has closed: deoptimises the frames that may have checked it before a loop.
+    fn recheck_sessions(&self, world: &World);
+
     /// Total time spent compiling.
     fn compile_time(&self) -> std::time::Duration;
 }

@@ -29,6 +29,8 @@ pub struct Task {
     /// The method has not run, so most of its code never will, and compile time matters most.
     pub is_first_call: bool,
     pub exits_when_unresolved: bool,
+    /// Branches that were never taken are left out.
+    pub prunes_branches: bool,
     /// Guards whose failure shows in the profile need not say which of them failed.
     pub shares_exits: bool,
     /// The address of the counter that template code keeps if optimised code is to replace it.

@@ -59,6 +59,18 @@ impl Compiler for TieredCompiler {
         REGISTRY.lock().retire(world, "class unloaded", |code| code.classes.iter().any(|class| class.is_unloading()));
     }
 
+    fn recheck_sessions(&self, world: &World) {
+        // A frame that is in a call reads the session again afterwards, so only innermost ones matter.
+        for thread in world.threads() {
+            let innermost = thread.compiled_exits().next().and_then(|exit| frames::walk(thread, exit).next());
+            if let Some(frame) =
+                innermost.filter(|frame| frame.code.assumptions.contains(&Assumption::SessionsStayOpen))
+            {
+                frame.deoptimize_on_return(thread, || REGISTRY.lock().shared(frame.code));
+            }
+        }
+    }
+
     fn compile_time(&self) -> Duration {
         queue::compile_time()
     }

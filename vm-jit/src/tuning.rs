@@ -16,7 +16,9 @@ pub const STALE_BYTECODE_RUNS: u32 = 300;
 
 /// A branch is left out if it was never taken while its other way was taken this often.
 pub const PRUNE_AFTER: u32 = 16;
-/// After this many failed guesses in a method, it is compiled without any.
+/// After this many compilations of a method, no branch of it is left out.
+pub const PRUNING_COMPILES: u32 = 8;
+/// After this many, it is compiled without any bet.
 pub const MAX_SPECULATIVE_COMPILES: u32 = 24;
 /// After this many, each guard has an exit of its own, in case the profile does not show what keeps failing.
 pub const ANONYMOUS_COMPILES: u32 = 3;

@@ -186,6 +186,6 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         "-XX:±VerifyIR": "Checks the IR after each pass." => s.options.verify_ir = v == "+";
         "-XX:±DeoptimizeALot": "Makes guards in compiled code fail." => s.options.deoptimize_a_lot = v == "+";
         "-XX:DisablePasses=<names>": "Leaves out these optimisation passes, separated by commas."
-            => s.options.disabled_passes.extend(v.split(',').map(str::to_owned));
+            => s.options.disabled_passes.extend(v.split(',').map(values::pass_name).collect::<Result<Vec<_>, _>>()?);
     }
 };

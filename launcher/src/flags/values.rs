@@ -104,3 +104,8 @@ mod tests {
         }
     }
 }
+
+pub fn pass_name(text: &str) -> Result<String, String> {
+    let names: std::collections::BTreeSet<_> = vm_jit::pass_names().map(|name| (name, name)).collect();
+    choice(text, &Vec::from_iter(names)).map(str::to_owned)
+}

@@ -7,6 +7,7 @@ mod inspecting;
 mod launching;
 mod native;
 mod options;
+mod passes;
 mod profiling;
 mod refusals;
 mod sandbox;
@@ -76,6 +77,8 @@ const TESTS: &[(&str, Test)] = tests![
     tracing::trace_slots_and_finally,
     tracing::trace_hot_and_moving,
     compilation_log::compilation_columns,
+    passes::each_pass_does_its_work,
+    passes::unknown_pass_is_refused,
     compilation_log::compilation_marks_osr,
     compilation_log::compilation_marks_invalidation,
     compilation_log::interpreter_compiles_nothing,

@@ -13,7 +13,7 @@ pub enum Assumption {
     OneConcreteSubtype(ClassRef),
     /// No `CallSite` with this identity hash gets another target.
     CallSiteTarget(u32),
-    /// No shared memory session closes; checks of those may be moved out of loops.
+    /// No shared memory session closes between two calls. See [`crate::engines::Compiler::recheck_sessions`].
     SessionsStayOpen,
 }
 

@@ -91,6 +91,7 @@ fn close_scope(thread: &Thread) -> bool {
     let mut suspects: Option<Vec<usize>> = None;
     loop {
         let left: Vec<usize> = thread.stop_world(|world| {
+            vm_core::vm().compiler.recheck_sessions(world);
             let is_suspect = |other: &&Thread| suspects.as_ref().is_none_or(|list| list.contains(&other.address()));
             let others = world.threads().filter(|other| other.address() != thread.address());
             others.filter(is_suspect).filter(|other| is_accessing(other)).map(Thread::address).collect()

@@ -137,7 +137,7 @@ impl Builder<'_> {
 
     /// Whether a way out of the instruction may be left out, given its count and that of all ways.
     fn is_never_taken(&self, count: u32, total: u32) -> bool {
-        count == 0 && total >= PRUNE_AFTER && self.may_bet(Surprises::BRANCH)
+        count == 0 && total >= PRUNE_AFTER && self.task.prunes_branches && self.may_bet(Surprises::BRANCH)
     }
 
     /// A loop's header knows how often it runs only once it meets a count.

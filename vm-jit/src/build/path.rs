@@ -215,20 +215,19 @@ impl Builder<'_> {
         let graph = &mut self.graph;
         let inputs: Inputs =
             paths.iter().map(|path| Some(path.refined(graph, path.slots[slot]?))).collect::<Option<_>>()?;
-        if inputs.iter().all(|&input| graph.origin(input) == graph.origin(first)) {
-            return Some(graph.origin(first));
-        }
         let kind = Some(graph.kind(first)).filter(|&kind| inputs.iter().all(|&input| graph.kind(input) == kind))?;
-        let phi = graph.add_phi(block, kind, &inputs);
-        if kind == Kind::Reference {
-            let objects = inputs.iter().filter(|&&input| graph.bits(input) != Some(0));
-            let stamp = objects.map(|&input| graph[input].stamp).reduce(Stamp::or).unwrap_or_default();
-            graph.nodes[phi].stamp = Stamp {
-                is_non_null: inputs.iter().all(|&input| graph[input].stamp.is_non_null),
-                stable_dimensions: 0,
-                ..stamp
-            };
+        let objects = inputs.iter().filter(|&&input| graph.bits(input) != Some(0));
+        let class = objects.map(|&input| graph[input].stamp).reduce(Stamp::or).unwrap_or_default();
+        let is_non_null = inputs.iter().all(|&input| graph[input].stamp.is_non_null);
+        let stamp = Stamp { class: class.class, is_exact: class.is_exact, is_non_null, ..Stamp::default() };
+        let origin = graph.origin(first);
+        if inputs.iter().all(|&input| graph.origin(input) == origin) {
+            // Each path has checked the value in its own way, and what uses it must stay behind those checks.
+            let mut copy = Node::new(Op::Refine { is_pinned: true }, kind, &[origin]).with_stamp(stamp);
+            return Some(graph.fold(&mut copy).unwrap_or_else(|| graph.append(block, copy)));
         }
+        let phi = graph.add_phi(block, kind, &inputs);
+        graph.nodes[phi].stamp = stamp;
         Some(phi)
     }
 }

@@ -202,10 +202,12 @@ impl Predication<'_> {
         let length = view.widened(graph, length, 0);
         let is_rising = base == self.counter.phi && self.counter.counts_up;
         let corners = [(first, addends.0), (end, addends.1), (first, addends.1), (end, addends.0)];
-        for (at, addend) in corners.into_iter().take(if is_rising || addends.0 == addends.1 { 2 } else { 4 }) {
+        for (corner, (at, addend)) in
+            corners.into_iter().enumerate().take(if is_rising || addends.0 == addends.1 { 2 } else { 4 })
+        {
             let (index, addend) = (self.evaluate(graph, base, at), graph.long(addend));
             let index = view.binary(graph, BinaryOp::Add, index, addend);
-            if is_rising && at == first && graph.bounds(index).0 >= 0 {
+            if is_rising && corner == 0 && graph.bounds(index).0 >= 0 {
                 continue;
             }
             let (index, length) = if is_tested {
