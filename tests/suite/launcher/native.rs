@@ -9,21 +9,31 @@ use std::process::Command;
 
 const NATIVES: [&str; 5] = ["-Xmx64m", "-Djava.library.path=.", "-cp", "native", "Natives"];
 
-fn compile_c(sandbox: &Sandbox, source: &str, options: &[&str]) -> Result<()> {
+const HOST_COMPILER: &str = "cc";
+
+/// The C compiler for the CPU that Merapi runs on, which may be an emulated one.
+fn vm_compiler() -> String {
+    std::env::var("MERAPI_CC").unwrap_or(HOST_COMPILER.into())
+}
+
+fn compile_c(sandbox: &Sandbox, compiler: &str, source: &str, options: &[&str]) -> Result<()> {
     let include = sandbox.jdk.home.join("include");
-    let mut cc = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
+    let mut cc = Command::new(compiler);
     cc.args(["-Wall", "-Werror", "-pthread", "-I"]).arg(&include).arg("-I").arg(include.join("linux"));
     sandbox.finish(cc.arg(workspace::root().join("tests/native").join(source)).args(options))?.output().map(drop)
 }
 
-fn build_natives(sandbox: &Sandbox) -> Result<()> {
+fn build_natives(sandbox: &Sandbox, compiler: &str) -> Result<()> {
     compile(sandbox.jdk, &[workspace::root().join("tests/native/Natives.java")], &sandbox.dir.join("native"))?;
-    compile_c(sandbox, "natives.c", &["-shared", "-fPIC", "-o", "libnatives.so"])
+    compile_c(sandbox, compiler, "natives.c", &["-shared", "-fPIC", "-o", "libnatives.so"])
 }
 
 pub fn jni_matches_hotspot(sandbox: &Sandbox) -> Result<()> {
-    build_natives(sandbox)?;
+    build_natives(sandbox, HOST_COMPILER)?;
     let expected = sandbox.finish(sandbox.jdk.tool("java").args(NATIVES))?;
+    if vm_compiler() != HOST_COMPILER {
+        build_natives(sandbox, &vm_compiler())?;
+    }
     for flags in [&["-Xint"][..], &["-Xcomp"], &["-XX:GCEveryNthSafepoint=500"]] {
         let run = sandbox.run(&[flags, &NATIVES].concat())?;
         let difference = similar::TextDiff::from_lines(expected.output()?, run.output()?).unified_diff().to_string();
@@ -33,7 +43,7 @@ pub fn jni_matches_hotspot(sandbox: &Sandbox) -> Result<()> {
 }
 
 pub fn crash_report(sandbox: &Sandbox) -> Result<()> {
-    build_natives(sandbox)?;
+    build_natives(sandbox, &vm_compiler())?;
     let run = sandbox.run(&[&NATIVES[..], &["crash"]].concat())?;
     run.expect(run.finished.exit != Exit::Code(0), "a failure")?;
     ["SIGSEGV at address 0x8", "Java_Natives_crash", "at Natives::crash (native)", "at Natives::main (line"]
@@ -43,7 +53,12 @@ pub fn crash_report(sandbox: &Sandbox) -> Result<()> {
 
 pub fn embedding(sandbox: &Sandbox) -> Result<()> {
     let folder = sandbox.merapi.library_dir()?.display().to_string();
-    compile_c(sandbox, "embed.c", &["-o", "embed", "-L", &folder, "-ljvm", &format!("-Wl,-rpath,{folder}")])?;
+    compile_c(
+        sandbox,
+        HOST_COMPILER,
+        "embed.c",
+        &["-o", "embed", "-L", &folder, "-ljvm", &format!("-Wl,-rpath,{folder}")],
+    )?;
     let embed = |option| {
         sandbox.finish(Command::new(sandbox.dir.join("embed")).env("JAVA_HOME", &sandbox.jdk.home).arg(option))
     };

@@ -25,6 +25,7 @@ natives! {
 }
 
 fn set_target(thread: &Thread, site: Handle, target: Handle) -> JResult<()> {
+    std::sync::atomic::fence(std::sync::atomic::Ordering::Release);
     site.set_object(field!(thread, "java/lang/invoke/CallSite", "target")?, target);
     std::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
     vm().compiler.invalidate(thread, &[Assumption::CallSiteTarget(thread.identity_hash(site.raw()) as u32)]);
