@@ -92,6 +92,11 @@ pub fn log(settings: &mut Settings, text: &str) -> Result<(), String> {
     }
 }
 
+pub fn pass_name(text: &str) -> Result<String, String> {
+    let names: std::collections::BTreeSet<_> = vm_jit::pass_names().map(|name| (name, name)).collect();
+    choice(text, &Vec::from_iter(names)).map(str::to_owned)
+}
+
 #[cfg(test)]
 mod tests {
     use super::size;
@@ -103,9 +108,4 @@ mod tests {
             assert!(size(bad).is_err(), "{bad}");
         }
     }
-}
-
-pub fn pass_name(text: &str) -> Result<String, String> {
-    let names: std::collections::BTreeSet<_> = vm_jit::pass_names().map(|name| (name, name)).collect();
-    choice(text, &Vec::from_iter(names)).map(str::to_owned)
 }
