@@ -228,7 +228,10 @@ impl Machine {
     #[inline(always)]
     pub fn defer<O: Op>(self, hint: u64) -> Exit {
         std::hint::cold_path();
-        Machine { integer: hint, ..self }.run_handler(enter::<O>)
+        // If the optimiser knew which handler this is, it would put that one's result in place of the tail call's.
+        // SAFETY: the reference is to a constant.
+        let unknown = unsafe { std::ptr::read_volatile(const { &(enter::<O> as Handler) }) };
+        Machine { integer: hint, ..self }.run_handler(unknown)
     }
 
     #[inline(always)]

@@ -146,7 +146,7 @@ ops! {
 
     /// Lets a fast handler end in a call here too; a plain return beside its tail call would spoil that.
     fn Threw(_) {
-                std::hint::black_box(Exit::THREW)
+                Exit::THREW
     }
 
     /// Calls the method in the accumulator: native, not yet translated, or with a safepoint due.
