@@ -124,8 +124,10 @@ impl Graph {
                 return Some(node.inputs[usize::from(first_is_less != (op == MathOp::Min))]);
             }
             MathOp::Sqrt => f64::from_bits(self.bits(first)?).sqrt().to_bits(),
-            MathOp::LeadingZeros if kind == Kind::Int => (self.bits(first)? as u32).leading_zeros().into(),
-            MathOp::TrailingZeros if kind == Kind::Int => (self.bits(first)? as u32).trailing_zeros().into(),
+            MathOp::LeadingZeros if self.kind(first) == Kind::Int => (self.bits(first)? as u32).leading_zeros().into(),
+            MathOp::TrailingZeros if self.kind(first) == Kind::Int => {
+                (self.bits(first)? as u32).trailing_zeros().into()
+            }
             _ => return None,
         };
         Some(self.constant(kind, result))
