@@ -2,7 +2,6 @@
 
 use crate::modes::Mode;
 use crate::program::{Program, support_sources};
-use crate::selection::time_factor;
 use anyhow::{Context, Result, bail, ensure};
 use merapi_driver::{Exit, Finished, Jdk, Merapi, run, workspace};
 use similar::TextDiff;
@@ -13,8 +12,8 @@ use std::process::Command;
 use std::time::Duration;
 
 /// Without the first, hot code on HotSpot loses exception messages at an unpredictable moment.
-const HOTSPOT_FLAGS: &[&str] = &["-XX:-OmitStackTraceInFastThrow", "-XX:-UsePerfData"];
-const HOTSPOT_LIMIT: Duration = Duration::from_secs(120);
+pub(crate) const HOTSPOT_FLAGS: &[&str] = &["-XX:-OmitStackTraceInFastThrow", "-XX:-UsePerfData"];
+pub(crate) const HOTSPOT_LIMIT: Duration = Duration::from_secs(120);
 const DIFF_LIMIT: Duration = Duration::from_secs(2);
 const MAX_REPORT_LINES: usize = 30;
 const MAX_REPORT_COLUMNS: usize = 300;
@@ -22,8 +21,8 @@ const MAX_REPORT_COLUMNS: usize = 300;
 /// What HotSpot does with a program.
 #[derive(Debug)]
 pub struct Expected {
-    exit_code: i32,
-    stdout: String,
+    pub(crate) exit_code: i32,
+    pub(crate) stdout: String,
 }
 
 /// One compiled program on one JDK.
@@ -69,9 +68,8 @@ impl Comparison<'_> {
 
     /// Runs Merapi in `mode`, and returns a report if it does not do as `expected`.
     pub fn difference(&self, merapi: &Merapi, mode: &Mode, expected: &Expected) -> Result<Option<String>> {
-        let mut command = merapi.on(self.jdk);
-        command.args(mode.flags.split_whitespace());
-        let actual = self.launch(&mut command, mode.name, Duration::from_secs(mode.limit_seconds) * time_factor()?)?;
+        let mut command = mode.command(merapi, self.jdk);
+        let actual = self.launch(&mut command, mode.name, mode.time_limit()?)?;
         Ok(describe_difference(expected, &actual).map(|report| format!("{report}command: {}", shell_text(&command))))
     }
 
@@ -90,7 +88,7 @@ impl Comparison<'_> {
     }
 }
 
-fn describe_difference(expected: &Expected, actual: &Finished) -> Option<String> {
+pub(crate) fn describe_difference(expected: &Expected, actual: &Finished) -> Option<String> {
     let mut report = String::new();
     if actual.exit != Exit::Code(expected.exit_code) {
         report += &format!("HotSpot: exit code {}; Merapi: {}\n", expected.exit_code, actual.exit);

@@ -1,5 +1,11 @@
 //! The ways in which Merapi runs each program.
 
+use crate::selection::time_factor;
+use anyhow::Result;
+use merapi_driver::{Jdk, Merapi};
+use std::process::Command;
+use std::time::Duration;
+
 /// A set of VM flags, with the time that a program may take under them.
 #[derive(Debug)]
 pub struct Mode {
@@ -8,6 +14,18 @@ pub struct Mode {
     pub limit_seconds: u64,
     /// Whether only generated programs run in this mode.
     pub generated_only: bool,
+}
+
+impl Mode {
+    pub fn command(&self, merapi: &Merapi, jdk: &Jdk) -> Command {
+        let mut command = merapi.on(jdk);
+        command.args(self.flags.split_whitespace());
+        command
+    }
+
+    pub fn time_limit(&self) -> Result<Duration> {
+        Ok(Duration::from_secs(self.limit_seconds) * time_factor()?)
+    }
 }
 
 pub const MODES: &[Mode] = &[

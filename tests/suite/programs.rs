@@ -4,7 +4,7 @@ use crate::{Case, shared};
 use anyhow::Result;
 use merapi_driver::{Jdk, Merapi, compile_changed, workspace};
 use merapi_tests::compare::Comparison;
-use merapi_tests::generator;
+use merapi_tests::generator::{self, TESTS_PER_PROGRAM, WarmUp};
 use merapi_tests::modes::Mode;
 use merapi_tests::program::{Program, support_sources};
 use std::ops::Range;
@@ -26,7 +26,7 @@ pub fn load() -> Result<Vec<Program>> {
     let mut programs = Program::all_in(&workspace::root().join("tests/programs"))?;
     let generated = workspace::java_dir()?.join(GENERATED_TOPIC);
     for seed in GENERATED_SEEDS {
-        programs.push(generator::write_program(seed, &generated)?);
+        programs.push(generator::write_program(seed, TESTS_PER_PROGRAM, WarmUp::LONG, &generated)?);
     }
     Ok(programs)
 }

@@ -34,7 +34,7 @@ impl fmt::Display for Exit {
 }
 
 /// All that is known of a process that has ended.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Finished {
     pub exit: Exit,
     pub stdout: String,

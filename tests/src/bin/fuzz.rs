@@ -2,11 +2,14 @@
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use clap::builder::RangedU64ValueParser;
 use merapi_driver::{Jdk, Merapi, compile, workspace};
-use merapi_tests::compare::Comparison;
+use merapi_tests::batch::Batch;
+use merapi_tests::generator::{self, TESTS_PER_PROGRAM, WarmUp};
 use merapi_tests::modes::Mode;
 use merapi_tests::program::Program;
-use merapi_tests::{generator, selection};
+use merapi_tests::selection;
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,20 +17,27 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::{fs, thread};
 
-const MAX_SEEDS_PER_JAVAC: u64 = 20;
+/// Programs to one run of `javac`, and of each VM.
+const BATCH_SIZE: u64 = 50;
 
 /// Runs generated Java programs on HotSpot and on Merapi in every mode, and keeps those on which they differ.
 ///
-/// Seeds take the JDKs in turn. MERAPI_VM, MERAPI_JDKS and MERAPI_MODES work as they do for the tests.
+/// Batches of seeds take the JDKs in turn. MERAPI_VM, MERAPI_JDKS and MERAPI_MODES work as they do for the tests.
 #[derive(Parser)]
 #[command(name = "merapi-fuzz")]
 struct Options {
     /// The seeds, as FIRST..END (END is left out) or as one number
     #[arg(value_parser = parse_seeds)]
     seeds: Range<u64>,
-    /// How many programs to run at once [default: one for each core]
+    /// How many processes to run at once [default: one for each core]
     #[arg(long, short)]
     jobs: Option<NonZeroUsize>,
+    /// How many test methods a program has; a smaller program is the start of the larger one
+    #[arg(long, value_name = "N", default_value_t = TESTS_PER_PROGRAM, value_parser = RangedU64ValueParser::<usize>::from(1..=200))]
+    tests: usize,
+    /// Warms up for as long as the default thresholds and a compiler in the background need
+    #[arg(long)]
+    long: bool,
     /// Where failing programs, their classes and their reports are kept [default: target/java/failures]
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -45,23 +55,32 @@ struct Fuzzer {
     merapi: Merapi,
     jdks: Vec<Jdk>,
     modes: Vec<&'static Mode>,
+    tests: usize,
+    warm_up: WarmUp,
     keep: PathBuf,
 }
 
 fn main() -> Result<ExitCode> {
-    let Options { seeds, jobs, keep } = Options::parse();
+    let Options { seeds, jobs, tests, long, keep } = Options::parse();
     let fuzzer = Fuzzer {
         jdks: selection::jdks()?,
         modes: selection::modes()?,
         merapi: Merapi::find_or_build()?,
+        tests,
+        warm_up: if long { WarmUp::LONG } else { WarmUp::SHORT },
         keep: std::path::absolute(keep.unwrap_or(workspace::java_dir()?.join("failures")))?,
     };
     let jobs = jobs.map_or_else(thread::available_parallelism, Ok)?.get();
     let total = seeds.end - seeds.start;
-    let batch_size = total.div_ceil(jobs as u64).min(MAX_SEEDS_PER_JAVAC) as usize;
     let seeds = Mutex::new(seeds);
-    let next_batch = || Vec::from_iter(seeds.lock().expect("no holder panics").by_ref().take(batch_size));
-    let work = || std::iter::repeat_with(next_batch).take_while(|b| !b.is_empty()).map(|b| fuzzer.batch(&b)).sum();
+    // Batches end at round numbers, so that other ranges find them in the cache.
+    let next_batch = || {
+        let mut left = seeds.lock().expect("no holder panics");
+        let batch = left.start..left.end.min(left.start.saturating_add(BATCH_SIZE - left.start % BATCH_SIZE));
+        left.start = batch.end;
+        Some(batch).filter(|batch| !batch.is_empty())
+    };
+    let work = || std::iter::from_fn(next_batch).map(|seeds| fuzzer.batch(seeds)).sum();
 
     let failed: u64 = thread::scope(|scope| {
         let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
@@ -75,43 +94,27 @@ fn main() -> Result<ExitCode> {
 }
 
 impl Fuzzer {
-    /// Checks `seeds` after one run of `javac`, and returns how many failed.
-    fn batch(&self, seeds: &[u64]) -> Result<u64> {
-        let scratch = workspace::java_dir()?.join(format!("fuzz-{}-{}", std::process::id(), seeds[0]));
-        let classes = scratch.join("classes");
-        let programs =
-            seeds.iter().map(|&seed| generator::write_program(seed, &scratch)).collect::<Result<Vec<_>>>()?;
-        let sources: Vec<_> = programs.iter().map(|program| program.path.clone()).collect();
-        compile(&self.jdks[0], &sources, &classes)?;
+    /// Checks `seeds` in every mode, and returns how many failed.
+    fn batch(&self, seeds: Range<u64>) -> Result<u64> {
+        let jdk = &self.jdks[(seeds.start / BATCH_SIZE % self.jdks.len() as u64) as usize];
+        let dir = workspace::java_dir()?.join(format!("fuzz/{}-{}", seeds.start, seeds.end));
+        let write = |seed| generator::write_program(seed, self.tests, self.warm_up, &dir);
+        let programs = seeds.clone().map(write).collect::<Result<Vec<_>>>()?;
+        let batch = Batch::prepare(&programs, &self.jdks[0], jdk, &dir)?;
 
-        let mut failed = 0;
-        for (seed, program) in seeds.iter().zip(&programs) {
-            let jdk = &self.jdks[(seed % self.jdks.len() as u64) as usize];
-            let report = self.differences(&Comparison { program, jdk, classes: &classes, scratch: &scratch })?;
-            if report.is_empty() {
-                println!("seed {seed} on JDK {}: ok", jdk.version);
-            } else {
-                let kept = self.keep.join(&program.main_class);
-                let report = report.replace(&*classes.to_string_lossy(), &kept.to_string_lossy());
-                self.keep(program, &report, &kept)?;
-                println!("seed {seed} on JDK {}: FAILED, kept in {}\n{report}", jdk.version, kept.display());
-                failed += 1;
-            }
-        }
-        fs::remove_dir_all(&scratch)?;
-        Ok(failed)
-    }
-
-    /// The reports of all modes that differ from HotSpot.
-    fn differences(&self, comparison: &Comparison) -> Result<String> {
-        let expected = comparison.expected().with_context(|| comparison.program.path.display().to_string())?;
-        let mut reports = String::new();
+        let mut reports = BTreeMap::<usize, String>::new();
         for mode in &self.modes {
-            if let Some(report) = comparison.difference(&self.merapi, mode, &expected)? {
-                reports += &format!("mode {}:\n{report}\n", mode.name);
+            for (index, report) in batch.differences(&self.merapi, mode)? {
+                *reports.entry(index).or_default() += &format!("mode {}:\n{report}\n", mode.name);
             }
         }
-        Ok(reports)
+        for (&index, report) in &reports {
+            let kept = self.keep.join(&programs[index].main_class);
+            self.keep(&programs[index], report, &kept)?;
+            println!("seed {} FAILED, kept in {}\n{report}", seeds.start + index as u64, kept.display());
+        }
+        println!("seeds {seeds:?} on JDK {}: {} failed", jdk.version, reports.len());
+        Ok(reports.len() as u64)
     }
 
     fn keep(&self, program: &Program, report: &str, dir: &Path) -> Result<()> {

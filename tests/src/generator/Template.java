@@ -1,4 +1,5 @@
 // A generated program. Arguments, if any, name the tests to run.
+// flags: FLAGS
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -7,7 +8,7 @@ public class Template {
     static final int LENGTH = 32;
 
     /** Phase 0 is tame; 1 has extreme numbers, 2 new receivers, 3 nulls, zeroes and short arrays; 4 is tame again. */
-    static final int[] CALLS_BY_PHASE = {20_000, 300, 300, 300, 3_000};
+    static final int[] CALLS_BY_PHASE = {WARM_CALLS, 300, 300, 300, LAST_CALLS};
 
     static final long[] EXTREME_LONGS = {
         0, 1, -1, 31, 32, 63, 64, 127, -128, 65_535, -32_768, Integer.MAX_VALUE, Integer.MIN_VALUE,

@@ -7,13 +7,11 @@ use super::types::Type::*;
 const PARAMETERS: &str =
     "int phase, int a, long b, double c, int divisor, Node node, Shape shape, Object any, int[] data";
 
-/// Enough back edges for on-stack replacement by the top tier before the first cold phase.
-const WARM_LAPS: u32 = 50_000;
 const LAPS_PER_COLD_PHASE: u32 = 500;
 
 impl Generator {
     /// Writes test number `index`, and returns the statement that runs it.
-    pub fn test(&mut self, index: usize) -> String {
+    pub fn test(&mut self, index: usize, warm_laps: u32) -> String {
         self.scope.helpers.clear();
         self.scope.hierarchy = self.one_in(3).then_some(index);
         if self.scope.hierarchy.is_some() {
@@ -25,7 +23,7 @@ impl Generator {
             self.scope.helpers.push(name);
         }
         let (name, loops_itself) = (format!("test{index}"), self.one_in(5));
-        self.method(&name, |this| if loops_itself { this.long_loop() } else { this.body(14, 16) });
+        self.method(&name, |this| if loops_itself { this.long_loop(warm_laps) } else { this.body(14, 16) });
         format!("        run(args, \"{name}\", {loops_itself}, Template::{name});")
     }
 
@@ -74,19 +72,19 @@ impl Generator {
     }
 
     /// A loop that turns hot, and then meets cold paths, within one call, with locals, an object and a lock alive.
-    fn long_loop(&mut self) {
+    fn long_loop(&mut self, warm_laps: u32) {
         self.scope.may_return = false;
         for _ in 0..4 {
             let ty = self.any_type();
             self.declare_local(ty);
         }
         self.new_node();
-        let laps = WARM_LAPS + 4 * LAPS_PER_COLD_PHASE;
+        let laps = warm_laps + 4 * LAPS_PER_COLD_PHASE;
         let lock = if self.one_in(2) { format!("synchronized ({})", self.node()) } else { "unlocked:".into() };
         self.block(lock, |this| {
             this.block(format!("for (int lap = 0; lap < {laps}; lap++)"), |this| {
                 this.scope.declare("lap", Int, false);
-                this.line(format!("phase = lap < {WARM_LAPS} ? 0 : 1 + (lap - {WARM_LAPS}) / {LAPS_PER_COLD_PHASE};"));
+                this.line(format!("phase = lap < {warm_laps} ? 0 : 1 + (lap - {warm_laps}) / {LAPS_PER_COLD_PHASE};"));
                 this.line("divisor = phase == 3 ? (lap & 7) - 1 : (lap & 7) + 1;");
                 this.line("if (phase == 2) shape = new Strip(lap);");
                 this.block("try", |this| this.body(8, 4));
