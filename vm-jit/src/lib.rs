@@ -13,6 +13,7 @@ mod build;
 mod code;
 mod commands;
 mod compile;
+mod disassembly;
 mod engine;
 mod ir;
 mod listing;

@@ -1,10 +1,13 @@
 //! The IR and machine code that `--inspect` asks for.
 
-use crate::compile::{Task, compile};
+use crate::code::Code;
+use crate::compile::{Task, compile, is_printed};
+use crate::disassembly;
 use crate::ir::Graph;
 use crate::lower::Backend;
 use crate::policy::{MethodRecord, is_compilable};
 use crate::queue::COMPILER_STACK;
+use cranelift_codegen::CompiledCode;
 use vm_core::options::MethodName;
 use vm_core::thread::Tier;
 use vm_core::{MethodRef, Thread, log_line, vm};
@@ -13,7 +16,12 @@ fn is_named(name: &Option<MethodName>, task: &Task) -> bool {
     name.as_ref().is_some_and(|name| name.names(task.method))
 }
 
-pub fn wants_machine_code(task: &Task) -> bool {
+/// Whether compilations must keep what a listing needs.
+pub fn may_show_machine_code() -> bool {
+    vm().options.listed_machine_code.is_some() || vm().options.print_ir.is_some()
+}
+
+fn wants_machine_code(task: &Task) -> bool {
     is_named(&vm().options.listed_machine_code, task)
 }
 
@@ -28,6 +36,13 @@ pub fn show_ir(task: &Task, graph: &Graph) {
     }
     if wants_ir {
         log_line(format_args!("{} as IR:\n{graph}", task.method));
+    }
+}
+
+pub fn show_machine_code(task: &Task, code: &Code, compiled: &CompiledCode) {
+    if is_printed(task) || wants_machine_code(task) {
+        let listing = std::fmt::from_fn(|out| disassembly::write_listing(out, code, compiled));
+        log_line(format_args!("{} as machine code:\n{listing}", task.method));
     }
 }
 

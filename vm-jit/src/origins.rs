@@ -1,9 +1,10 @@
-//! Which bytecode, of which inlined method, each machine instruction came from. It is kept only for the profiler.
+//! Which bytecode, of which inlined method, each machine instruction came from. It is kept only for the profiler
+//! and for listings.
 //!
 //! The builder numbers nodes as it makes them, so a bytecode owns a run of numbers. Lowering passes the owner to
 //! Cranelift as a source location. A node that a pass has made counts as part of what was lowered before it.
 
-use crate::arch::interruption::Interruption;
+use crate::arch::Interruption;
 use crate::code::cache::CodeCache;
 use crate::ir::Value;
 use crate::runtime::frames;
@@ -17,10 +18,10 @@ use vm_core::{MethodRef, Thread, vm};
 /// Source locations below this number the call sites.
 const FIRST_LOCATION: u32 = 1 << 30;
 
-struct Origin {
+pub struct Origin {
     first_node: Value,
-    method: MethodRef,
-    bci: Bci,
+    pub method: MethodRef,
+    pub bci: Bci,
     /// The call that this method is inlined at.
     caller: Option<usize>,
 }
@@ -43,7 +44,7 @@ pub fn is_site(location: SourceLoc) -> bool {
 impl Origins {
     /// The nodes from `first_node` on come from this bytecode, inside `depth` inlined calls.
     pub fn begin(&mut self, first_node: Value, depth: usize, method: MethodRef, bci: Bci) {
-        if vm().options.is_sampled {
+        if vm().options.is_sampled || crate::listing::may_show_machine_code() {
             self.open.truncate(depth);
             self.all.push(Origin { first_node, method, bci, caller: self.open.last().copied() });
             self.open.push(self.all.len() - 1);
@@ -66,7 +67,7 @@ impl Origins {
     }
 
     /// Innermost first; none in the prologue.
-    fn at(&self, offset: u32) -> impl Iterator<Item = &Origin> {
+    pub fn at(&self, offset: u32) -> impl Iterator<Item = &Origin> {
         let stretch = self.stretches.partition_point(|&(start, _)| start <= offset).checked_sub(1);
         let innermost = stretch.map(|stretch| &self.all[self.stretches[stretch].1 as usize]);
         std::iter::successors(innermost, |origin| origin.caller.map(|caller| &self.all[caller]))

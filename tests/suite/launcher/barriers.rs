@@ -7,19 +7,18 @@ use anyhow::{Result, ensure};
 const EXPECTED: &[(&str, &[&str], &[&str])] = &[
     ("plainAccess", &[], &[]),
     ("volatileLoad", &[], &["ldar"]),
-    ("volatileStore", &["exchange"], &["exchange"]),
-    ("locked", &["swap if equal"; 2], &["swap if equal"; 2]),
+    ("volatileStore", &["atomic"], &["atomic"]),
+    ("locked", &["atomic"; 2], &["atomic"; 2]),
     ("newArray", &[], &["fence"]),
     ("finalField", &[], &["fence"; 2]),
     ("releaseFence", &[], &["fence"]),
     ("fullFence", &["fence"], &["fence"]),
 ];
 
-/// How Cranelift's listings start each kind of instruction.
+/// How each kind of instruction starts. Without LSE, an atomic update is a loop that ends in `stlxr`.
 const MNEMONICS: &[(&str, &[&str])] = &[
     ("ldar", &["ldar"]),
-    ("exchange", &["xchg", "swpal", "atomic_rmw_loop"]),
-    ("swap if equal", &["lock cmpxchg", "casal", "atomic_cas_loop"]),
+    ("atomic", &["xchg", "lock ", "swpal", "casal", "stlxr"]),
     ("fence", &["mfence", "dmb ish"]),
 ];
 
@@ -27,7 +26,8 @@ const MNEMONICS: &[(&str, &[&str])] = &[
 fn ordering_instructions(output: &str, method: &str) -> Option<Vec<&'static str>> {
     let listing = output.rsplit_once(&format!("Barriers::{method} as machine code:\n"))?.1;
     let kind_of = |line: &str| {
-        let found = MNEMONICS.iter().find(|(_, starts)| starts.iter().any(|start| line.trim().starts_with(start)));
+        let instruction = line.split_once("  ")?.1;
+        let found = MNEMONICS.iter().find(|(_, starts)| starts.iter().any(|start| instruction.starts_with(start)));
         found.map(|&(kind, _)| kind)
     };
     Some(listing.lines().take_while(|line| !line.is_empty()).filter_map(kind_of).collect())

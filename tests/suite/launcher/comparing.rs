@@ -46,7 +46,15 @@ pub fn compare_with_hotspot(sandbox: &Sandbox) -> Result<()> {
     let flags = ["--compare", "--runs", "1", "--modes", "default,int", "--hotspot"];
     let run = sandbox.probe(&flags, &["property", "java.vm.name"])?;
     let differs = run.finished.stdout.contains("The outputs differ: default, int against hotspot.");
-    run.expect(differs && run.finished.exit == Exit::Code(1), "a note that the outputs differ, and exit code 1")
+    run.expect(differs && run.finished.exit == Exit::Code(1), "a note that the outputs differ, and exit code 1")?;
+
+    let flags = ["--compare", "--runs", "1", "--modes", "int", "--hotspot", "--json", "runs.json"];
+    sandbox.run(&[&flags[..], &["-Xbatch", "-XX:+UseSerialGC", "-cp", "classes", "Lessons"]].concat())?.output()?;
+    let json: Value = serde_json::from_slice(&fs::read(sandbox.dir.join("runs.json"))?)?;
+    let totals = &json["results"][1]["runs"][0]["totals"];
+    let took_time = ["compile_ms", "collect_ms"].iter().all(|name| totals[name].as_f64() > Some(0.0));
+    ensure!(took_time && totals["collections"] == 2, "HotSpot's counters show the program's work: {totals}");
+    Ok(())
 }
 
 pub fn compare_failures(sandbox: &Sandbox) -> Result<()> {

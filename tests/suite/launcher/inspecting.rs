@@ -34,7 +34,21 @@ pub fn inspect_engines(sandbox: &Sandbox) -> Result<()> {
         &["Move"],
     )?;
     lists(sandbox, &["Lessons::twice", "--show", "ir"], &["optimising tier", "as IR:", "Add"], &["machine code"])?;
-    lists(sandbox, &["Lessons::twice", "--show", "machine"], &["as machine code:", "ret"], &["as IR"])?;
+    lists(
+        sandbox,
+        &["Lessons::twice", "--show", "machine"],
+        &["as machine code:", "; Lessons::twice line", "  ret"],
+        &["as IR", "  data"],
+    )?;
+    lists(
+        sandbox,
+        &["Busy::round", "--show", "machine", "Busy", "20000"],
+        &[
+            "; Busy::scramble line 4 in Busy::round line 10",
+            "; deoptimise: branch never taken before, at Busy::round line 9",
+        ],
+        &["$"],
+    )?;
     sandbox.run(&["--inspect", "Lessons", "--show", "ir"])?.is_refused("Class::method")
 }
 

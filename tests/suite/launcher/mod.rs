@@ -5,6 +5,7 @@ mod comparing;
 mod compilation_log;
 mod inspecting;
 mod launching;
+mod logging;
 mod native;
 mod options;
 mod passes;
@@ -57,6 +58,7 @@ const TESTS: &[(&str, Test)] = tests![
     launching::termination_runs_hooks,
     launching::closed_streams,
     launching::compressed_image,
+    logging::thread_dump_shows_a_deadlock,
     native::jni_matches_hotspot,
     native::crash_report,
     native::embedding,

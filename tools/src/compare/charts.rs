@@ -61,7 +61,7 @@ fn rows_over_time(
         let text = FONT.into_font().color(&INK);
         (chart.configure_mesh().disable_y_mesh().max_light_lines(0).bold_line_style(GRID))
             .label_style(text.clone())
-            .x_label_formatter(&|time| format!("{time}"))
+            .x_label_formatter(&|&time| (time as f32).to_string())
             .x_desc(axis)
             .draw()?;
         for &(height, label) in labels {

@@ -4,6 +4,7 @@
 //! runs once more under the profiler.
 
 mod charts;
+mod hotspot;
 mod page;
 mod process;
 mod statistics;
@@ -87,7 +88,7 @@ struct Run {
     peak_memory_mib: f64,
     /// A hash of standard output.
     output: String,
-    /// Not known of HotSpot.
+    /// Not known if the VM was kept from reporting them.
     totals: Option<Totals>,
 }
 
@@ -124,7 +125,7 @@ impl Plan {
         let folder = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
         let runner = Runner {
             subject,
-            record: folder.path().join("run.json"),
+            record: folder.path().join("record"),
             limit: self.time_limit.unwrap_or(DEFAULT_TIME_LIMIT),
         };
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").expect("the template is valid");
@@ -157,29 +158,37 @@ impl Runner<'_> {
     fn run(&self, mode: Mode, tool_flags: &[&str]) -> Result<process::Finished, String> {
         let Subject { merapi, jdk, arguments } = *self.subject;
         let mut command = Command::new(if mode == HOTSPOT { jdk.join("bin/java") } else { merapi.into() });
-        if mode != HOTSPOT {
+        // A run that leaves no record must not be given the last one's.
+        let _ = std::fs::remove_file(&self.record);
+        if mode == HOTSPOT {
+            command.args(hotspot::flags(&self.record));
+        } else {
             command.arg("--java-home").arg(jdk).arg("--record").arg(&self.record).args(tool_flags);
         }
         process::run(command.args(mode.flag).args(arguments), self.limit)
     }
 
-    fn recorded<T: serde::de::DeserializeOwned>(&self, mode: Mode) -> Option<T> {
-        let file = std::fs::File::open(&self.record).ok().filter(|_| mode != HOTSPOT)?;
+    fn recorded<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
+        let file = std::fs::File::open(&self.record).ok()?;
         serde_json::from_reader(std::io::BufReader::new(file)).ok()
     }
 
     fn timed(&self, mode: Mode) -> Result<Run, String> {
         let finished = self.run(mode, &[])?;
+        let wall_ms = finished.elapsed.as_secs_f64() * 1e3;
         Ok(Run {
-            wall_ms: finished.elapsed.as_secs_f64() * 1e3,
+            wall_ms,
             peak_memory_mib: finished.peak_memory_kib as f64 / 1024.0,
             output: format!("{:016x}", finished.output_hash),
-            totals: self.recorded(mode).map(|OnlyTotals { totals }| totals),
+            totals: match mode {
+                HOTSPOT => std::fs::read(&self.record).ok().and_then(|counters| hotspot::totals(&counters, wall_ms)),
+                _ => self.recorded().map(|OnlyTotals { totals }| totals),
+            },
         })
     }
 
     fn profiled(&self, mode: Mode) -> Option<Recording> {
         (mode != HOTSPOT).then(|| self.run(mode, &["--profile"]).ok())??;
-        self.recorded(mode)
+        self.recorded()
     }
 }

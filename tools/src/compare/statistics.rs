@@ -1,23 +1,22 @@
 //! Statistics that assume nothing about how run times are distributed.
 
+use statrs::statistics::{Data, Median};
+use statrs::stats_tests::Alternative;
+use statrs::stats_tests::mannwhitneyu::{MannWhitneyUMethod, mannwhitneyu};
+
 /// With fewer runs, even times that do not overlap happen by chance more than once in twenty.
 pub const FEWEST_RUNS: usize = 4;
 
-/// The normal deviate for a two-sided test at 5%.
-const CRITICAL_DEVIATE: f64 = 1.96;
+const SIGNIFICANCE: f64 = 0.05;
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    let upper = *values.get(values.len() / 2)?;
-    Some(upper.midpoint(values[(values.len() - 1) / 2]))
+    Some(Data::new(Vec::from_iter(values)).median()).filter(|median| !median.is_nan())
 }
 
-/// Mann and Whitney's test, in its normal approximation with a continuity correction.
 pub fn differ(first: &[f64], second: &[f64]) -> bool {
-    let lead: i64 = first.iter().flat_map(|a| second.iter().map(move |b| a.total_cmp(b) as i64)).sum();
-    let (m, n) = (first.len() as f64, second.len() as f64);
-    (lead.abs() as f64 - 1.0) / 2.0 > CRITICAL_DEVIATE * (m * n * (m + n + 1.0) / 12.0).sqrt()
+    let test =
+        mannwhitneyu(first, second, MannWhitneyUMethod::AsymptoticInclContinuityCorrection, Alternative::TwoSided);
+    test.is_ok_and(|(_, chance)| chance < SIGNIFICANCE)
 }
 
 #[cfg(test)]

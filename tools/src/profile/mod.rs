@@ -138,6 +138,7 @@ pub fn finish(destinations: &Destinations) -> Result<(), String> {
     recorder.sample(&[], Some(Activity::Vm), unattached_ticks);
     let Recorder { started, mut recording, deoptimizations, stacks } = recorder;
     recording.totals.run_ms = milliseconds(started.elapsed());
+    recording.totals.deoptimizations = Some(deoptimizations.values().sum());
     recording.deoptimizations =
         deoptimizations.into_iter().map(|(site, count)| Deoptimization { count, ..site }).collect();
     recording.deoptimizations.sort_by_cached_key(|site| (Reverse(site.count), site.clone()));

@@ -20,7 +20,8 @@ pub struct Totals {
     pub compile_ms: f64,
     pub collections: u64,
     pub collect_ms: f64,
-    pub deoptimizations: u64,
+    /// HotSpot does not count them.
+    pub deoptimizations: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -99,7 +100,7 @@ impl Totals {
                 self.collections += 1;
                 self.collect_ms += span.duration_ms;
             }
-            SpanKind::Deoptimization => self.deoptimizations += 1,
+            SpanKind::Deoptimization => {}
         }
     }
 }

@@ -29,6 +29,7 @@ fn shares(samples: &SamplesByActivity) -> String {
 
 pub fn summary(recording: &Recording) -> Vec<String> {
     let Totals { run_ms, compilations, compile_ms, collections, collect_ms, deoptimizations } = recording.totals;
+    let deoptimizations = deoptimizations.unwrap_or_default();
     let mut lines = Vec::new();
     if let Some(Profile { samples, cpu_ms, activities, .. }) = &recording.profile {
         let caveat = if *samples < ENOUGH_SAMPLES { " That is too few to trust small shares." } else { "" };

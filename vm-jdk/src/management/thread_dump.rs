@@ -58,6 +58,11 @@ fn write_dump(out: &mut impl Write, thread: &Thread, snapshots: &[ThreadSnapshot
             writeln!(out, "\"{}\":\n  {action} {},", name_of(waiter.object), lock_text(thread, lock))?;
             writeln!(out, "  which is held by \"{}\"", name_of(owner))?;
         }
+        writeln!(out, "\nJava stack information for the threads listed above:\n{:=<51}", "")?;
+        for waiter in cycle.iter().map(|&index| &snapshots[index]) {
+            writeln!(out, "\"{}\":", name_of(waiter.object))?;
+            write_stack(out, thread, waiter)?;
+        }
     }
     match cycles.len() {
         0 => Ok(()),
@@ -70,9 +75,14 @@ fn write_thread(out: &mut impl Write, thread: &Thread, snapshot: &ThreadSnapshot
     let object = snapshot.object;
     let daemon = if is_daemon(object) { " daemon" } else { "" };
     let cpu = of_object(object).and_then(total_time).unwrap_or(0) as f64 / 1e6;
-    let (activity, state, waiting) = status_texts(snapshot.status);
+    let (activity, state, _) = status_texts(snapshot.status);
     writeln!(out, "\n\"{}\" #{}{daemon} cpu={cpu:.2}ms {activity}", name_of(object), id_of(object))?;
     writeln!(out, "   java.lang.Thread.State: {state}")?;
+    write_stack(out, thread, snapshot)
+}
+
+fn write_stack(out: &mut impl Write, thread: &Thread, snapshot: &ThreadSnapshot) -> fmt::Result {
+    let (.., waiting) = status_texts(snapshot.status);
     for (depth, (method, bci)) in snapshot.trace.frames().enumerate() {
         writeln!(out, "\tat {}", frame_text(method, bci))?;
         if let Some(awaited) = snapshot.awaited.filter(|_| depth == 0) {

@@ -5,6 +5,7 @@
 //! returns from holds the `x28` to return with: the stub puts it under its own, and [`SavedRegisters`] passes it
 //! outwards as frames end.
 
+use crate::disassembly::Syntax;
 use crate::runtime::{Helper, invoke_for_compiled_code, serve_compiled_code};
 use cranelift_codegen::CompiledCode;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
@@ -17,6 +18,11 @@ use vm_core::Thread;
 
 /// Unwind information tells where a prologue saves `x28`.
 pub const CRANELIFT_SETTINGS: &[(&str, &str)] = &[("unwind_info", "true")];
+
+pub type InstructionSet = yaxpeax_arm::armv8::a64::ARMv8;
+
+pub const SYNTAX: Syntax =
+    Syntax { branches: &["b", "cb", "tb"], endings: &["b", "br", "ret", "udf"], counts_from_end: false };
 
 /// Calls `code` with `method` and the words at `arguments`.
 ///
@@ -183,4 +189,33 @@ pub fn flush_instruction_cache(code: Range<usize>) {
     unsafe { __clear_cache(code.start, code.end) };
     REGISTERED.call_once(|| membarrier(libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE));
     membarrier(libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
+}
+
+/// Finds the caller of compiled code that a signal has interrupted, even while its frame is half made or half gone.
+pub struct Interruption {
+    pub pc: usize,
+    frame_pointer: usize,
+    link_register: usize,
+}
+
+impl Interruption {
+    pub fn of(context: &libc::ucontext_t) -> Interruption {
+        let libc::mcontext_t { pc, regs, .. } = context.uc_mcontext;
+        Interruption { pc: pc as usize, frame_pointer: regs[29] as usize, link_register: regs[30] as usize }
+    }
+
+    /// The caller's frame pointer and the return address.
+    ///
+    /// # Safety
+    /// The thread is still interrupted, `offset` bytes into a compiled method.
+    pub unsafe fn frame_link(&self, offset: usize) -> [usize; 2] {
+        const RET: u32 = 0xd65f_03c0;
+        // SAFETY: a method starts with `stp fp, lr; mov fp, sp`, ends with `ldp fp, lr; ret`, and keeps `fp` between.
+        unsafe {
+            match (offset, *(self.pc as *const u32)) {
+                (0 | 4, _) | (_, RET) => [self.frame_pointer, self.link_register],
+                _ => *(self.frame_pointer as *const [usize; 2]),
+            }
+        }
+    }
 }

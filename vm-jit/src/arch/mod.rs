@@ -1,4 +1,4 @@
-//! What differs between CPUs: the stubs between compiled code and Rust, and how memory is ordered.
+//! What differs between CPUs: the stubs between compiled code and Rust, memory ordering, and reading machine code.
 //!
 //! Compiled code saves no register for its caller but the [`SavedRegisters`], keeps the thread in Cranelift's pinned
 //! register, and takes the method and then [`REGISTER_ARGUMENTS`] arguments in integer registers. Each frame starts
@@ -7,7 +7,6 @@
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod cpu;
-pub mod interruption;
 
 pub use cpu::*;
 

@@ -1,5 +1,6 @@
 //! x86-64. The thread is in `r15`.
 
+use crate::disassembly::Syntax;
 use crate::runtime::{Helper, invoke_for_compiled_code, serve_compiled_code};
 use cranelift_codegen::CompiledCode;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
@@ -8,6 +9,10 @@ use std::arch::naked_asm;
 use vm_core::Thread;
 
 pub const CRANELIFT_SETTINGS: &[(&str, &str)] = &[("unwind_info", "false")];
+
+pub type InstructionSet = yaxpeax_x86::long_mode::Arch;
+
+pub const SYNTAX: Syntax = Syntax { branches: &["j"], endings: &["jmp", "ret", "ud2"], counts_from_end: true };
 
 /// Calls `code` with `method` and the words at `arguments`.
 ///
@@ -131,3 +136,34 @@ pub fn emit_compare_and_swap(builder: &mut FunctionBuilder, address: Value, expe
 
 /// Makes new code visible to instruction fetch.
 pub fn flush_instruction_cache(_: std::ops::Range<usize>) {}
+
+/// Finds the caller of compiled code that a signal has interrupted, even while its frame is half made or half gone.
+pub struct Interruption {
+    pub pc: usize,
+    frame_pointer: usize,
+    stack_pointer: usize,
+}
+
+impl Interruption {
+    pub fn of(context: &libc::ucontext_t) -> Interruption {
+        let [pc, frame_pointer, stack_pointer] =
+            [libc::REG_RIP, libc::REG_RBP, libc::REG_RSP].map(|name| context.uc_mcontext.gregs[name as usize] as usize);
+        Interruption { pc, frame_pointer, stack_pointer }
+    }
+
+    /// The caller's frame pointer and the return address.
+    ///
+    /// # Safety
+    /// The thread is still interrupted, `offset` bytes into a compiled method.
+    pub unsafe fn frame_link(&self, offset: usize) -> [usize; 2] {
+        const RET: u8 = 0xc3;
+        // SAFETY: a method starts with `push rbp; mov rbp, rsp`, ends with `pop rbp; ret`, and keeps `rbp` between.
+        unsafe {
+            match (offset, *(self.pc as *const u8)) {
+                (0, _) | (_, RET) => [self.frame_pointer, *(self.stack_pointer as *const usize)],
+                (1, _) => *(self.stack_pointer as *const [usize; 2]),
+                _ => *(self.frame_pointer as *const [usize; 2]),
+            }
+        }
+    }
+}

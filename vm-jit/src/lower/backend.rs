@@ -6,8 +6,9 @@ use super::liveness::Liveness;
 use crate::arch::{self, REGISTER_ARGUMENTS};
 use crate::code::cache::CodeCache;
 use crate::code::{Code, Constants, HomeSlot, Location, Site};
-use crate::compile::{Bailout, Identity, Task, is_printed};
+use crate::compile::{Bailout, Identity, Task};
 use crate::ir::{Cfg, Graph, Op, Value};
+use crate::listing;
 use crate::tuning::MAX_NATIVE_FRAME;
 use cranelift_codegen::entity::{EntitySet, SecondaryMap};
 use cranelift_codegen::ir::{AbiParam, Signature, StackSlot, StackSlotData, StackSlotKind, types};
@@ -22,7 +23,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use vm_core::heap::Root;
-use vm_core::{ClassRef, Thread, log_line, vm};
+use vm_core::{ClassRef, Thread, vm};
 
 /// One compiler thread's Cranelift, whose buffers are reused.
 pub struct Backend {
@@ -42,8 +43,13 @@ struct Lowered {
 /// Cranelift's own optimiser stays off: the passes have done its work, and it keeps constants and slot addresses in
 /// registers across calls, which spills them.
 fn isa(settings: &[(&str, &str)]) -> Option<OwnedTargetIsa> {
-    let verifies = if vm().options.verify_ir { "true" } else { "false" };
-    let common = [("enable_pinned_reg", "true"), ("preserve_frame_pointers", "true"), ("enable_verifier", verifies)];
+    let switch = |is_on| if is_on { "true" } else { "false" };
+    let common = [
+        ("enable_pinned_reg", "true"),
+        ("preserve_frame_pointers", "true"),
+        ("enable_verifier", switch(vm().options.verify_ir)),
+        ("machine_code_cfg_info", switch(listing::may_show_machine_code())),
+    ];
     let mut flags = settings::builder();
     common
         .iter()
@@ -128,7 +134,7 @@ impl Backend {
         }
         place_sites(compiled, &mut lowered.sites);
         let values = describe_values(&mut graph, &lowered, &constants.roots);
-        Ok(Code {
+        let code = Code {
             identity,
             addresses,
             node_count: graph.size() as u32,
@@ -136,7 +142,6 @@ impl Backend {
             saved_registers: arch::SavedRegisters::of(compiled),
             sites: lowered.sites.into(),
             values,
-
             assumptions: graph.assumptions.into_iter().collect(),
             origins: graph.origins.placed(compiled),
             frames: graph.frames,
@@ -145,7 +150,9 @@ impl Backend {
             _constants: constants,
             is_entrant: AtomicBool::new(true),
             stale_runs: AtomicU32::new(0),
-        })
+        };
+        listing::show_machine_code(task, &code, compiled);
+        Ok(code)
     }
 
     fn lower(&mut self, task: &Task, graph: &Graph, roots: &[Root]) -> Result<Lowered, Bailout> {
@@ -192,7 +199,6 @@ impl Backend {
         let mut builder = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
         builder.memory_provider(Box::new(CacheMemory));
         let mut module = JITModule::new(builder);
-        self.context.set_disasm(is_printed(task) || crate::listing::wants_machine_code(task));
         let bail_out = |error: ModuleError| match error {
             ModuleError::Allocation { .. } => Bailout::CodeCacheFull,
             _ if vm().options.verify_ir => panic!("{}: {error:?}", task.method),
@@ -203,7 +209,6 @@ impl Backend {
         module.finalize_definitions().map_err(bail_out)?;
         let (start, compiled) =
             (module.get_finalized_function(function) as usize, self.context.compiled_code().expect("it compiled"));
-        compiled.vcode.iter().for_each(|listing| log_line(format_args!("{} as machine code:\n{listing}", task.method)));
         let addresses = start..start + compiled.code_buffer().len();
         arch::flush_instruction_cache(addresses.clone());
         Ok(addresses)
