@@ -27,6 +27,8 @@ pub struct Config {
     pub reduce_signals: bool,
     pub disable_explicit_gc: bool,
     pub plain_null_pointer_messages: bool,
+    /// `-XX:DumpLoadedClassList`
+    pub class_list: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +74,10 @@ impl Config {
             ("VerifyHeap", Switch(options.verify_heap)),
             ("VerifyIR", Switch(options.verify_ir)),
         ]
+    }
+
+    pub fn patches_base(&self) -> bool {
+        self.patches.iter().any(|(module, _)| module == "java.base")
     }
 
     pub(crate) fn install(self) -> Result<(), String> {

@@ -28,6 +28,7 @@ type Location = [usize; 8];
 
 pub struct Image {
     path: CString,
+    pub file: &'static [u8],
     redirects: &'static [[u8; 4]],
     offsets: &'static [[u8; 4]],
     locations: &'static [u8],
@@ -53,6 +54,7 @@ impl Image {
         let (redirects, offsets) = (redirects.as_chunks().0, offsets.as_chunks().0);
         (word(0) == MAGIC as usize && !offsets.is_empty()).then(|| Image {
             path,
+            file,
             redirects,
             offsets,
             locations,

@@ -3,14 +3,20 @@
 mod jimage;
 mod path_entry;
 
-use crate::{Config, modules};
+use crate::jni::new_direct_buffer;
+use crate::{Config, config, modules};
 use jimage::Image;
 use path_entry::PathEntry;
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use vm_classfile::Utf8;
 use vm_core::class::{ClassBytes, package_of};
+use vm_core::{Handle, JResult, Thread};
+
+natives! {
+    "jdk/internal/jimage/NativeImageBuffer" { "getNativeMap" => mapped_image }
+}
 
 struct BootSources {
     image: Image,
@@ -50,4 +56,11 @@ pub fn find_class(name: Utf8) -> Option<(ClassBytes, &'static str)> {
         let bytes = sources.image.read(&[b"/", module.as_bytes(), b"/", &name, b".class"].concat())?;
         Some((Cow::Borrowed(bytes), sources.image_name.as_str()))
     })
+}
+
+/// Lends the class library the VM's mapping of the image, as HotSpot does. It maps any other file itself.
+fn mapped_image(thread: &Thread, path: Handle) -> JResult<Option<Handle>> {
+    let file = sources().image.file;
+    let is_own = Path::new(&path.text()) == config().java_home.join("lib/modules") && i32::try_from(file.len()).is_ok();
+    is_own.then(|| new_direct_buffer(thread, file.as_ptr().addr(), file.len() as i64)).transpose()
 }

@@ -27,6 +27,9 @@ pub fn resolve_constant(thread: &Thread, class: ClassRef, index: u16) -> JResult
 }
 
 pub fn link_call_site(thread: &Thread, class: ClassRef, index: u16) -> JResult<LinkedInvoker> {
+    if let Some(invoker) = super::bootstraps::link(thread, class, index)? {
+        return Ok(invoker);
+    }
     let appendix = object_array(thread, &[None])?;
     let invoker = bootstrap(thread, upcall!(thread, "linkCallSite")?, class, index, Some(appendix))?;
     linked_invoker(thread, invoker, appendix)
@@ -56,7 +59,7 @@ fn linked_invoker(thread: &Thread, member_name: Option<Handle>, appendix: Handle
     Ok(LinkedInvoker { method, appendix: appendix.element(0) })
 }
 
-fn accessible_type(thread: &Thread, class: ClassRef, descriptor: Utf8) -> JResult<ClassRef> {
+pub(super) fn accessible_type(thread: &Thread, class: ClassRef, descriptor: Utf8) -> JResult<ClassRef> {
     let found = thread.load_type(class.loader, descriptor)?;
     thread.check(check_class_access(class, found)).map(|()| found)
 }

@@ -1,8 +1,10 @@
 //! Method handles. The JDK builds them out of Java code; the VM resolves their members and asks the JDK to link.
 
+mod bootstraps;
 mod linkage;
 mod member_name;
 
+pub use bootstraps::is_call_site_target;
 pub use linkage::{link_call_site, link_polymorphic, resolve_constant};
 pub use member_name::{describe_method, method_flags, target_of};
 

@@ -23,7 +23,7 @@ pub(super) fn type_mismatch() -> JavaError {
     IllegalArgumentException.with("argument type mismatch")
 }
 
-pub(super) fn widen(value: Value, from: BasicType, to: BasicType) -> Result<Value, JavaError> {
+pub fn widen(value: Value, from: BasicType, to: BasicType) -> Result<Value, JavaError> {
     Ok(match (from, to, value) {
         _ if from == to => value,
         (Byte, Short, _) | (Byte | Short | Char, Int, _) => value,

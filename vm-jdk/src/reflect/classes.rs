@@ -80,7 +80,7 @@ pub fn protection_domain(class: ClassRef) -> Option<Handle> {
     class.mirror().get_object(mirror_fields().protection_domain)
 }
 
-pub(super) fn set_protection_domain(class: ClassRef, domain: Option<Handle>) {
+pub fn set_protection_domain(class: ClassRef, domain: Option<Handle>) {
     class.mirror().set_object(mirror_fields().protection_domain, domain);
 }
 

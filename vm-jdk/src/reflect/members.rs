@@ -121,14 +121,15 @@ pub fn method_object(thread: &Thread, method: MethodRef) -> JResult<Handle> {
             })
         };
     }
-    if method.is_constructor() {
-        return Ok(executable!("java/lang/reflect/Constructor", {}));
-    }
-    Ok(executable!("java/lang/reflect/Method", {
-        "name" => thread.intern_utf8(method.name()),
-        "returnType" => result,
-        "annotationDefault" => bytes("AnnotationDefault"),
-    }))
+    let object = match method.is_constructor() {
+        true => executable!("java/lang/reflect/Constructor", {}),
+        false => executable!("java/lang/reflect/Method", {
+            "name" => thread.intern_utf8(method.name()),
+            "returnType" => result,
+            "annotationDefault" => bytes("AnnotationDefault"),
+        }),
+    };
+    super::accessors::preset_accessor(thread, method, object).map(|()| object)
 }
 
 fn declared_fields(thread: &Thread, class: ClassRef, only_public: bool) -> JResult<Handle> {
@@ -141,7 +142,8 @@ fn declared_fields(thread: &Thread, class: ClassRef, only_public: bool) -> JResu
 
 fn declared_methods(thread: &Thread, class: ClassRef, only_public: bool) -> JResult<Handle> {
     let element = class!(thread, "java/lang/reflect/Method")?;
-    declared_executables(thread, class, only_public, element, |method| !method.name().starts_with(b"<"))
+    let is_shown = |method: MethodRef| !method.name().starts_with(b"<") && !crate::invoke::is_call_site_target(method);
+    declared_executables(thread, class, only_public, element, is_shown)
 }
 
 fn declared_constructors(thread: &Thread, class: ClassRef, only_public: bool) -> JResult<Handle> {

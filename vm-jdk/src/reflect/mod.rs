@@ -1,5 +1,6 @@
 //! Reflection: what `java.lang.Class`, `ClassLoader` and `java.lang.reflect` ask of the VM.
 
+mod accessors;
 mod arrays;
 mod assertions;
 mod boxes;
@@ -11,8 +12,8 @@ mod members;
 mod nesting;
 
 pub use assertions::AssertionSwitch;
-pub use boxes::boxed;
-pub use classes::{complete_mirror, name as class_name, protection_domain};
+pub use boxes::{boxed, widen};
+pub use classes::{complete_mirror, name as class_name, protection_domain, set_protection_domain};
 pub use loading::define;
 pub use members::{FIELD_FLAGS, METHOD_FLAGS, field_object, field_of_object, method_object, method_of_object};
 
