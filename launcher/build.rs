@@ -1,7 +1,11 @@
-//! Makes the executable stand in for `libjvm.so`, so that the JDK's libraries bind to it.
+//! Makes the executable stand in for `libjvm.so`, so that the JDK's libraries bind to it, and gives it the fixed
+//! address that snapshots need.
 
 fn main() {
     println!("cargo::rustc-link-arg-bins=-Wl,--export-dynamic");
     println!("cargo::rustc-link-arg-bins=-Wl,-soname,libjvm.so");
+    if std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "x86_64") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     println!("cargo::rerun-if-changed=build.rs");
 }

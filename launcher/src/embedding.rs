@@ -60,7 +60,7 @@ unsafe extern "C" fn JNI_CreateJavaVM(
     let Ok(settings) = unsafe { read_settings(given) }.map_err(|message| report(message.into())) else {
         return jni::BAD_ARGUMENTS;
     };
-    let once = if HAS_BEGUN.swap(true, SeqCst) { Err(BootError::Reported) } else { create_vm(settings) };
+    let once = if HAS_BEGUN.swap(true, SeqCst) { Err(BootError::Reported) } else { create_vm(settings, None) };
     let Ok(thread) = once.map_err(report) else { return jni::ERROR };
     thread.leave_vm();
     *env = thread;

@@ -8,6 +8,7 @@ pub mod flags;
 mod home;
 mod program;
 mod settings;
+pub mod snapshot;
 mod toolbox;
 mod tools;
 
@@ -16,6 +17,7 @@ use settings::{Action, Settings};
 use std::ffi::OsString;
 use std::io::Write;
 use vm_core::Thread;
+use vm_core::memory::Snapshot;
 use vm_jdk::boot::{self, BootError};
 
 /// Does what the arguments of `merapi` ask for, and returns the exit code.
@@ -52,18 +54,19 @@ fn launch(arguments: Vec<OsString>) -> Result<i32, BootError> {
     let mut program = program::Program::prepare(&mut settings, program_arguments)?;
     toolbox::attach(&mut settings, inspection.as_ref())?;
     program.inspection = inspection;
+    let snapshot = snapshot::find(&settings);
     let main = vm_jdk::threads::os_thread(settings.options.stack_size)
-        .spawn(|| create_vm(settings).map(|thread| program.run(thread)))
+        .spawn(|| create_vm(settings, snapshot).map(|thread| program.run(thread)))
         .map_err(|error| format!("cannot start the main thread: {error}"))?;
     main.join().expect("a panic aborts")
 }
 
-fn create_vm(mut settings: Settings) -> Result<&'static Thread, BootError> {
+fn create_vm(mut settings: Settings, snapshot: Option<Snapshot>) -> Result<&'static Thread, BootError> {
     settings.complete()?;
     if settings.print_flags {
         Stream::Output.print(&settings.final_flags(), ());
     }
-    boot::create_vm(settings.options, settings.config, &vm_interp::INTERPRETER, &vm_jit::COMPILER)
+    boot::create_vm(settings.options, settings.config, snapshot, &vm_interp::INTERPRETER, &vm_jit::COMPILER)
 }
 
 fn report(error: BootError) {

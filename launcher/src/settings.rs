@@ -50,6 +50,8 @@ pub(crate) struct Settings {
     pub expects_source: bool,
     pub show_version: Option<Stream>,
     pub show_settings: Option<String>,
+    /// `-Xshare:off`
+    pub avoids_snapshot: bool,
     pub dry_run: bool,
     pub print_flags: bool,
     pub ignore_unrecognized: bool,

@@ -34,6 +34,12 @@ pub trait Interpreter: Sync {
     /// Runs `frames`, outermost first, until that one returns. No safepoint comes before they are on the stack.
     fn resume(&self, thread: &Thread, frames: &[ResumedFrame], how: Resumption) -> JResult<u64>;
 
+    /// Translates a method of a snapshot.
+    fn pretranslate(&self, method: MethodRef);
+
+    /// Links those instructions of a pretranslated method that neither load nor initialise a class when they run.
+    fn prelink(&self, method: MethodRef);
+
     fn bci(&self, activation: &Activation) -> Bci;
 
     /// Calls `visit` once with the index of each slot that holds a live reference.

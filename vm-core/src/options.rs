@@ -137,6 +137,22 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The options under which the snapshot for a run with these is made, or `None` if it can have none.
+    pub fn for_snapshot(&self) -> Option<Options> {
+        // Every field is named, so that whoever adds one decides whether it changes how a class is built or translated.
+        #[rustfmt::skip]
+        let Options {
+            verification: Verification::None | Verification::Remote, finalization: true, is_sampled: false, traced: None,
+            mode: _, top_level: _, enable_preview: _, exit_on_out_of_memory: _, initial_heap: _, max_heap: _,
+            nursery_size: _, stack_size: _, batch_compilation: _, compile_threshold: _, code_cache_size: _,
+            compile_commands: _, disabled_passes: _, print_ir: _, print_compilation: _, print_inlining: _,
+            print_deoptimization: _, perf_map: _, listed_ir: _, listed_machine_code: _, verbose_class: _, verbose_gc: _,
+            gc_every_nth_safepoint: _, verify_heap: _, verify_ir: _, deoptimize_a_lot: _,
+        } = self else { return None };
+        let top_level = if self.profiles() { 4 } else { self.compiles().into() };
+        Some(Options { top_level, max_heap: 2 << 20, ..Options::default() })
+    }
+
     pub fn compiles(&self) -> bool {
         self.mode != ExecutionMode::Interpreted && self.top_level > 0
     }

@@ -3,7 +3,7 @@
 use crate::class::Classes;
 use crate::engines::{Compiler, Host, Interpreter};
 use crate::heap::Heap;
-use crate::memory::Metaspace;
+use crate::memory::{Metaspace, Snapshot};
 use crate::object::StringTable;
 use crate::thread::{Monitors, Threads};
 use crate::well_known::WellKnown;
@@ -18,6 +18,8 @@ pub struct Vm {
     /// `-verbose:class` and `-verbose:gc`, which the management beans can switch.
     pub logs_classes: AtomicBool,
     pub logs_collections: AtomicBool,
+    /// Nothing is compiled until the JDK has its modules, since little of that code runs again.
+    pub is_booting: AtomicBool,
     pub heap: Heap,
     pub classes: Classes,
     pub threads: Threads,
@@ -43,6 +45,7 @@ impl Vm {
     /// Reserves the VM's memory. Next, attach a thread and call [`Vm::bootstrap`].
     pub fn create(
         options: Options,
+        snapshot: Option<Snapshot>,
         interpreter: &'static dyn Interpreter,
         compiler: &'static dyn Compiler,
         host: &'static dyn Host,
@@ -51,14 +54,17 @@ impl Vm {
             return Err("this process already has a VM".into());
         }
         let no_room = |error| format!("could not reserve address space for the heap: {error}");
+        let mut metaspace = Metaspace::new().map_err(no_room)?;
+        let classes = snapshot.and_then(|snapshot| snapshot.restore(&mut metaspace).ok()).unwrap_or_else(Classes::new);
         let new = Vm {
             started: Instant::now(),
             interpreter_entry: compiler.interpreter_entry(),
             logs_classes: options.verbose_class.into(),
             logs_collections: options.verbose_gc.into(),
             heap: Heap::new(&options).map_err(no_room)?,
-            metaspace: Metaspace::new().map_err(no_room)?,
-            classes: Classes::new(),
+            is_booting: true.into(),
+            metaspace,
+            classes,
             threads: Threads::default(),
             monitors: Monitors::default(),
             strings: StringTable::default(),

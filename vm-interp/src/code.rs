@@ -159,6 +159,10 @@ impl Translation {
         Pc(self.words.as_ptr())
     }
 
+    pub fn at_word(&self, word: u32) -> Pc {
+        Pc(&self.words[word as usize])
+    }
+
     pub fn index_of(&self, position: usize) -> usize {
         (position - self.start().address()) / WORD
     }
@@ -170,6 +174,6 @@ impl Translation {
     pub fn entry(&self, bci: Bci) -> Pc {
         let found =
             self.entries.binary_search_by_key(&bci, |&(start, _)| start).expect("the code can be entered there");
-        Pc(&self.words[self.entries[found].1 as usize])
+        self.at_word(self.entries[found].1)
     }
 }

@@ -3,6 +3,7 @@
 //! While a class is being initialised the rewriting waits, since other threads must still stop at the instruction.
 
 use crate::code::Operand::B;
+use crate::code::{Form, Pc, Translation};
 use crate::machine::*;
 use crate::ops::arithmetic::Move;
 use crate::ops::calls::*;
@@ -10,17 +11,21 @@ use crate::ops::fields::*;
 use crate::ops::objects::*;
 use vm_classfile::{Instruction, Kind};
 use vm_core::ExceptionKind::InstantiationError;
-use vm_core::resolve::{CallTarget, Dispatch, FieldAccess, LoadedConstant};
-use vm_core::{ClassRef, JResult, MethodRef, vm};
+use vm_core::resolve::{CallTarget, Dispatch, FieldAccess, LoadedConstant, peek_call, peek_field};
+use vm_core::{ClassRef, FieldRef, JResult, MethodRef, vm};
 
 /// An instruction's handler, and the class that must be initialised before it runs.
 type Linked = (Handler, Option<ClassRef>);
 
 ops! {
     /// `M` is the mode of operand `b`.
-    pub fn Unresolved<M>(machine) {
+    fn Unresolved<M>(machine) {
         resolve(machine, MODES[M])
     }
+}
+
+pub fn unresolved(mode: Mode) -> Handler {
+    specialize!(Unresolved: M in [0 1] = mode)
 }
 
 #[inline(never)]
@@ -66,7 +71,7 @@ fn link(machine: Machine, mode: Mode) -> JResult<Linked> {
     };
     Ok(match instruction {
         Instruction::Invoke(..) | Instruction::InvokeDynamic(_) => {
-            link_call(machine, thread.resolve_call(method, bci, instruction)?)
+            link_call(pc, thread.resolve_call(method, bci, instruction)?)
         }
         Instruction::LoadConstant(index) => match thread.resolve_constant(method.class(), index)? {
             LoadedConstant::Object(root) => {
@@ -99,14 +104,35 @@ fn link(machine: Machine, mode: Mode) -> JResult<Linked> {
         Instruction::InstanceOf(index) => {
             with_class(resolve_class(index)?, specialize!(InstanceOf: M in [0 1] = mode, P in [0 1] = profiles))
         }
-        _ => link_field(machine, method, FieldAccess::of(instruction).expect("nothing else is left unresolved"), mode)?,
+        _ => {
+            let access = FieldAccess::of(instruction).expect("nothing else is left unresolved");
+            link_field(pc, thread.resolve_field(method, access)?, access, mode)
+        }
     })
 }
 
-fn link_field(machine: Machine, method: MethodRef, access: FieldAccess, mode: Mode) -> JResult<Linked> {
-    let field = machine.thread.resolve_field(method, access)?;
+/// Links, for a snapshot, the instructions that can neither load nor initialise a class. One that works on an object
+/// gets anywhere only once that exists, and by then all that it names is loaded. And a thread that runs a static
+/// method has passed the initialisation check of its class.
+pub fn prelink(method: MethodRef) {
+    let (Some(code), Some(translation)) = (method.code(), Translation::of(method, Form::Fused)) else { return };
+    for pc in crate::translate::instruction_starts(method).into_iter().map(|word| translation.at_word(word)) {
+        let is_waiting = |&mode: &Mode| std::ptr::fn_addr_eq(pc.handler(), unresolved(mode));
+        let Some(mode) = [Mode::Slot, Mode::Accumulator].into_iter().find(is_waiting) else { continue };
+        let bci = translation.bci_at(pc.address());
+        let linked = match code.decode(bci).0 {
+            call @ Instruction::Invoke(..) => peek_call(method, bci, call).map(|target| link_call(pc, target)),
+            other => FieldAccess::of(other)
+                .and_then(|access| Some(link_field(pc, peek_field(method, access)?, access, mode))),
+        };
+        let is_ready = |(_, needed): &Linked| needed.is_none_or(|class| method.is_static() && class == method.class());
+        linked.filter(is_ready).inspect(|&(handler, _)| pc.set_handler(handler));
+    }
+}
+
+fn link_field(pc: Pc, field: FieldRef, access: FieldAccess, mode: Mode) -> Linked {
     let base = if access.is_static { field.class().mirror().raw().address() } else { 0 };
-    machine.pc.set_argument((base + field.offset.bytes()) as u32);
+    pc.set_argument((base + field.offset.bytes()) as u32);
     let (stored, is_volatile) = (field.basic_type, field.flags.is_volatile());
     let handler = match (access.is_static, access.is_store) {
         (false, false) => {
@@ -120,11 +146,11 @@ fn link_field(machine: Machine, method: MethodRef, access: FieldAccess, mode: Mo
             specialize!(PutStatic: T in [0 1 2 3 4 5 6 7 8] = stored, M in [0 1] = mode, V in [0 1] = is_volatile)
         }
     };
-    Ok((handler, access.is_static.then(|| field.class())))
+    (handler, access.is_static.then(|| field.class()))
 }
 
-fn link_call(machine: Machine, target: CallTarget) -> Linked {
-    let (pc, method) = (machine.pc, target.method);
+fn link_call(pc: Pc, target: CallTarget) -> Linked {
+    let method = target.method;
     let has_receiver = target.dispatch != Dispatch::Static;
     let leaf = method.intrinsic.and_then(|intrinsic| intrinsic.leaf());
     let profiles = pc.extra(0) != 0;

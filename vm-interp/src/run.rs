@@ -105,6 +105,14 @@ impl Interpreter for RegisterInterpreter {
         run_frames(thread, slots, || push_resumed(thread, slots, frames, how))
     }
 
+    fn pretranslate(&self, method: MethodRef) {
+        Translation::of(method, Form::Fused);
+    }
+
+    fn prelink(&self, method: MethodRef) {
+        crate::resolve::prelink(method);
+    }
+
     fn bci(&self, activation: &Activation) -> Bci {
         Translation::running_in(activation).bci_at(activation.position)
     }

@@ -29,7 +29,7 @@ impl Jdk {
         }
     }
 
-    pub(crate) fn image(&self) -> PathBuf {
+    pub fn image(&self) -> PathBuf {
         self.home.join("lib/modules")
     }
 

@@ -140,6 +140,9 @@ pub fn is_compilable(method: MethodRef) -> bool {
 }
 
 fn request(thread: &Thread, method: MethodRef, osr_bci: Option<Bci>) {
+    if vm().is_booting.load(Relaxed) {
+        return method.profile().calls.fire_after(call_threshold());
+    }
     let is_new = MethodRecord::of(method).with_entrance(osr_bci, |entrance| {
         let is_idle = matches!(entrance.status, Status::Idle);
         if is_idle {

@@ -6,7 +6,6 @@ pub const IGNORED: &[&str] = &[
     "-server",
     "-client",
     "-XXaltjvm=<dir>",
-    "-Xshare:<mode>",
     "-Xcheck:jni",
     "-Xdiag",
     "-Xdebug",

@@ -150,7 +150,9 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
     "Execution", for_vm: true {
         "-Xmixed": "Interprets, and compiles hot methods; the default." => s.options.mode = ExecutionMode::Mixed;
         "-Xint": "Only interprets." => s.options.mode = ExecutionMode::Interpreted;
-        "-Xcomp": "Compiles every method at its first call." => s.options.mode = ExecutionMode::Compiled;
+        "-Xcomp": "Once the JDK has booted, compiles every method at its first call." => s.options.mode = ExecutionMode::Compiled;
+        "-Xshare:<mode>": "`off` starts without the snapshot of the JDK's classes; `auto`, `on` and `dump` use it if they can."
+            => s.avoids_snapshot = choice(v, &[("off", true), ("auto", false), ("on", false), ("dump", false)])?;
         "-Xbatch": "Waits for each compilation." => s.options.batch_compilation = true;
         "-XX:±BackgroundCompilation": "With `-`, the same as `-Xbatch`." => s.options.batch_compilation = v == "-";
         "-XX:TieredStopAtLevel=<level>": "0 interprets, 1 to 3 stop at the template tier, 4 optimises."
@@ -170,6 +172,8 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         "-verbose:gc": "Prints each collection." => s.options.verbose_gc = true;
         "-XX:±PrintGC" | "-XX:±PrintGCDetails": "The same." => s.options.verbose_gc = v == "+";
         "-Xlog[:<tags>]": "`gc` and `class+load` select those logs; other tags are ignored." => values::log(s, v)?;
+        "-XX:DumpLoadedClassList=<file>": "At exit, lists the loaded classes of `java.base` with their methods that ran."
+            => s.config.class_list = Some(v.into());
         "-XX:±PrintFlagsFinal": "Prints the settings in force." => s.print_flags = v == "+";
         "-XX:±PrintCompilation": "Prints each compilation." => s.options.print_compilation = v == "+";
         "-XX:±PrintInlining": "Prints the compiler's inlining decisions." => s.options.print_inlining = v == "+";

@@ -12,6 +12,7 @@ mod passes;
 mod profiling;
 mod refusals;
 mod sandbox;
+mod snapshots;
 mod tracing;
 
 use crate::Case;
@@ -59,6 +60,10 @@ const TESTS: &[(&str, Test)] = tests![
     launching::closed_streams,
     launching::compressed_image,
     logging::thread_dump_shows_a_deadlock,
+    snapshots::snapshot_makes_itself,
+    snapshots::snapshot_is_renewed,
+    snapshots::snapshot_races_and_failures,
+    snapshots::snapshot_holds_nothing_of_a_run,
     native::jni_matches_hotspot,
     native::crash_report,
     native::embedding,

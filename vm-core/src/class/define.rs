@@ -74,6 +74,10 @@ impl Thread {
             let package = super::package_of(name).dotted();
             return Err(self.throw(SecurityException, format!("Prohibited package name: {package}")));
         }
+        if loader.is_boot() {
+            // The snapshot's code is linked to its own class of this name, so no other may take the place.
+            self.wake(name)?;
+        }
         let (superclass, interfaces) = self.load_supertypes(loader, name, &file)?;
         let is_weak = hidden.as_ref().is_some_and(|hidden| !hidden.is_strong);
         let blueprint = Blueprint {
@@ -106,9 +110,8 @@ impl Thread {
         if recorded != class && !(loader.is_boot() && is_from_image) {
             return Err(self.throw(LinkageError, duplicate_text(recorded, loader)));
         }
-        if vm().logs_classes.load(Relaxed) && recorded == class {
-            let uptime = vm().started.elapsed().as_secs_f64();
-            crate::log_line(format_args!("[{uptime:.3}s][info][class,load] {class} source: {source}"));
+        if recorded == class {
+            class.log_loading(source);
         }
         Ok(recorded)
     }
@@ -164,6 +167,13 @@ fn duplicate_text(class: ClassRef, loader: LoaderRef) -> String {
 }
 
 impl Class {
+    pub(super) fn log_loading(&self, source: &str) {
+        if vm().logs_classes.load(Relaxed) {
+            let uptime = vm().started.elapsed().as_secs_f64();
+            crate::log_line(format_args!("[{uptime:.3}s][info][class,load] {self} source: {source}"));
+        }
+    }
+
     /// What error messages call this: a class, an abstract class or an interface.
     pub fn kind_text(&self) -> &'static str {
         match self.flags {

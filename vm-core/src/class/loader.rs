@@ -103,7 +103,7 @@ impl Loader {
 
 fn primitive_type(descriptor: Utf8) -> Option<ClassRef> {
     let is_primitive = matches!(descriptor.0, [b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D' | b'V']);
-    is_primitive.then(|| vm().known().primitive(BasicType::of_descriptor(descriptor)))
+    vm().well_known.get().filter(|_| is_primitive).map(|known| known.primitive(BasicType::of_descriptor(descriptor)))
 }
 
 /// Shows the loader as error messages do: `'app'`, `Custom @1b6d3586`.
@@ -186,6 +186,9 @@ impl Thread {
     }
 
     fn find_boot_class(&self, name: Utf8) -> JResult<Option<ClassRef>> {
+        if let Some(class) = self.wake(name)? {
+            return Ok(Some(class));
+        }
         let loader = vm().classes.boot_loader;
         let Some((bytes, source)) = vm().host.find_boot_class(name) else { return Ok(None) };
         let definition = Definition { loader, name: Some(name), bytes, source, hidden: None, prepare: &|_| {} };

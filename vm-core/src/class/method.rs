@@ -256,7 +256,7 @@ impl Method {
         &self.body().profile
     }
 
-    pub(crate) fn existing_profile(&self) -> Option<&Profile> {
+    pub fn existing_profile(&self) -> Option<&Profile> {
         self.body.get().map(|body| &body.profile)
     }
 

@@ -4,6 +4,7 @@ mod constraints;
 mod create;
 mod define;
 mod dispatch;
+mod dormant;
 mod field;
 mod group;
 mod hierarchy;

@@ -1,6 +1,7 @@
 //! All classes of the VM, and their unloading.
 
 use super::constraints::Constraints;
+use super::dormant::DormantClasses;
 use super::{Class, ClassGroup, ClassRef, Loader, LoaderRef};
 use crate::heap::cards;
 use crate::resolve::Linkers;
@@ -17,6 +18,7 @@ pub struct Classes {
     pub(crate) groups: Mutex<Vec<&'static ClassGroup>>,
     /// Each class with the addresses of its mirror, so that a collection finds dirty ones without touching the rest.
     pub(super) mirrors: Mutex<Vec<(Range<u32>, ClassRef)>>,
+    pub(super) dormant: DormantClasses,
     pub(crate) constraints: Constraints,
     pub(crate) linkers: Linkers,
     pub(super) next_selector: AtomicU32,
@@ -41,6 +43,7 @@ impl Classes {
             boot_loader: Loader::create(boot_group, None),
             groups: Mutex::new(vec![boot_group]),
             mirrors: Mutex::default(),
+            dormant: DormantClasses::default(),
             constraints: Constraints::default(),
             linkers: Linkers::default(),
             next_selector: AtomicU32::new(0),

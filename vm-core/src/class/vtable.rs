@@ -14,6 +14,14 @@ impl Class {
         unsafe { std::slice::from_raw_parts(start, self.vtable_length as usize) }
     }
 
+    /// The inherited methods that this class's own take the place of.
+    pub(super) fn overridden_methods(&'static self) -> impl Iterator<Item = MethodRef> {
+        self.superclass.into_iter().flat_map(move |superclass| {
+            let is_replaced = move |&index: &usize| superclass.vtable()[index] != self.vtable()[index];
+            (0..superclass.vtable().len()).filter(is_replaced).map(move |index| superclass.vtable_entry(index))
+        })
+    }
+
     /// The method at `index`, which a superclass's method gave.
     #[inline(always)]
     pub fn vtable_entry(&self, index: usize) -> MethodRef {

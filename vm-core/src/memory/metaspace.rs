@@ -3,6 +3,7 @@
 use super::{HEAP_START, METASPACE, Region};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
+use std::fs::File;
 use std::io;
 
 pub(crate) struct Metaspace {
@@ -16,7 +17,7 @@ struct Blocks {
 }
 
 /// Rounds up by at most an eighth, so that freed blocks find takers.
-fn size_class(size: usize) -> usize {
+pub(super) fn size_class(size: usize) -> usize {
     size.max(1).next_multiple_of((size.next_power_of_two() / 16).max(16))
 }
 
@@ -24,6 +25,15 @@ impl Metaspace {
     pub fn new() -> io::Result<Metaspace> {
         let region = Region::at(METASPACE, HEAP_START - METASPACE)?;
         Ok(Metaspace { region, blocks: Mutex::new(Blocks { top: METASPACE, free: FxHashMap::default() }) })
+    }
+
+    /// Takes the first `size` bytes from a snapshot. After an error the metaspace is still empty.
+    pub(super) fn start_with(&mut self, file: &File, offset: u64, size: usize) -> io::Result<()> {
+        assert_eq!(self.extent(), 0);
+        // SAFETY: nothing has been handed out.
+        unsafe { self.region.overlay(file, offset, size) }?;
+        self.blocks.get_mut().top += size;
+        Ok(())
     }
 
     /// The address of `size` zeroed bytes, aligned to 16.

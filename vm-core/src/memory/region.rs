@@ -1,7 +1,9 @@
 //! Reserved address space that the OS backs with zeroed pages on first touch.
 
+use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::os::fd::AsRawFd;
 
 pub struct Region {
     start: usize,
@@ -36,6 +38,18 @@ impl Region {
         } else {
             Ok(Region { start: mapped as _, size })
         }
+    }
+
+    /// Puts `size` bytes of `file` at the region's start, copy-on-write. `offset` is page-aligned.
+    ///
+    /// # Safety
+    /// Nothing may use the contents so far.
+    pub(super) unsafe fn overlay(&self, file: &File, offset: u64, size: usize) -> io::Result<()> {
+        assert!(size <= self.size);
+        let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_FIXED);
+        // SAFETY: it replaces part of this mapping, which the caller has given up.
+        let mapped = unsafe { libc::mmap(self.start as _, size, access, flags, file.as_raw_fd(), offset as i64) };
+        if mapped == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(()) }
     }
 
     pub fn start(&self) -> usize {

@@ -62,6 +62,13 @@ pub(crate) struct ResolvedPool {
     pub(crate) storage: Mutex<Vec<Box<[u8]>>>,
 }
 
+impl ResolvedPool {
+    /// Only for a class that has not run.
+    pub fn forget(&self) {
+        *self.entries.lock() = FxHashMap::default();
+    }
+}
+
 impl Class {
     /// The earlier answer for `key`, else what `attempt` finds without loading or throwing.
     pub(super) fn peek<T: Resolution>(&self, key: Key, attempt: impl FnOnce() -> Option<T>) -> Option<T> {

@@ -7,13 +7,9 @@ use crate::ops::arithmetic::{Binary, Compare, Convert, Negate};
 use crate::ops::arrays::*;
 use crate::ops::calls::{Return, ReturnVoid};
 use crate::ops::objects::{MonitorEnter, MonitorExit, Throw};
-use crate::resolve::Unresolved;
+use crate::resolve::unresolved;
 use vm_classfile::{BasicType, BinaryOp, Constant, Instruction, Kind};
 use vm_core::thread::frame_layout;
-
-fn unresolved(mode: Mode) -> Handler {
-    specialize!(Unresolved: M in [0 1] = mode)
-}
 
 fn binary_handler(kind: Kind, op: BinaryOp, pair: usize) -> Handler {
     match kind {

@@ -52,6 +52,8 @@ struct Translator<'a> {
     is_loop_body: Vec<bool>,
     jumps: Vec<Jump>,
     references: Option<StackReferences>,
+    /// Where each instruction starts; kept only along with `references`.
+    starts: Vec<u32>,
 }
 
 /// A distance to fill in once its target is placed.
@@ -98,6 +100,12 @@ pub fn stack_references(method: MethodRef, form: Form, flow: &ControlFlow) -> St
     Translator::run(method, form, flow, Some(StackReferences::default())).references.unwrap_or_default()
 }
 
+/// The words at which the instructions of the fused form start.
+pub fn instruction_starts(method: MethodRef) -> Vec<u32> {
+    let flow = ControlFlow::analyze(method.code().expect("a translated method has code"), method.class().pool());
+    Translator::run(method, Form::Fused, &flow, Some(StackReferences::default())).starts
+}
+
 impl<'a> Translator<'a> {
     fn run(
         method: MethodRef,
@@ -129,6 +137,7 @@ impl<'a> Translator<'a> {
             is_loop_body: vec![false; flow.blocks.len()],
             jumps: Vec::new(),
             references,
+            starts: Vec::new(),
         };
         translator.find_rotatable_loops();
         translator.prologue();
@@ -213,6 +222,7 @@ impl<'a> Translator<'a> {
     /// Adds an instruction. Its operands must still be on the operand stack.
     fn emit(&mut self, handler: Handler, a: u16, b: u16, argument: u32, extras: &[u64]) {
         if self.references.is_some() {
+            self.starts.push(self.position());
             self.record_references();
         }
         self.words.extend([handler as usize as u64, operands(a, b, argument)]);

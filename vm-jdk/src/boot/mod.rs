@@ -1,13 +1,17 @@
 //! The life of the VM: starting the class library, and shutting down.
 
 mod properties;
+mod snapshot;
 
 pub(crate) use properties::system_properties;
+pub use snapshot::make_snapshot;
 
 use crate::host::JdkHost;
 use crate::{Config, config, image, jni, os, threads, unsafe_access};
 use std::io::PipeReader;
+use std::sync::atomic::Ordering::Relaxed;
 use vm_core::engines::{Compiler, Interpreter};
+use vm_core::memory::Snapshot;
 use vm_core::{Handle, JResult, Options, Thread, Vm, vm};
 
 /// Why the VM did not start.
@@ -27,6 +31,7 @@ impl From<String> for BootError {
 pub fn create_vm(
     options: Options,
     settings: Config,
+    snapshot: Option<Snapshot>,
     interpreter: &'static dyn Interpreter,
     compiler: &'static dyn Compiler,
 ) -> Result<&'static Thread, BootError> {
@@ -35,7 +40,7 @@ pub fn create_vm(
     image::open(config())?;
     jni::load_libjava()?;
     os::crash::install_handlers();
-    let vm = Vm::create(options, interpreter, compiler, &JdkHost)?;
+    let vm = Vm::create(options, snapshot, interpreter, compiler, &JdkHost)?;
     let signals = os::signals::install_handlers().map_err(|error| format!("cannot handle signals: {error}"))?;
     let thread =
         threads::attach_bare(vm.options.stack_size).map_err(|error| format!("cannot make the main stack: {error}"))?;
@@ -65,6 +70,7 @@ fn start_class_library(thread: &Thread, signals: PipeReader) -> JResult<bool> {
     if phase("initPhase2", "(ZZ)I", &[false.into(), false.into()])?.int() != 0 {
         return Ok(false);
     }
+    vm().is_booting.store(false, Relaxed);
     phase("initPhase3", "()V", &[]).map(|_| true)
 }
 
@@ -93,6 +99,11 @@ pub fn shut_down(thread: &Thread) {
 
 /// Ends the process. C code's exit handlers run outside the VM, which they may still call.
 pub fn halt(thread: &Thread, status: i32) -> ! {
+    if let Some(path) = &config().class_list
+        && let Err(error) = std::fs::write(path, snapshot::class_list())
+    {
+        vm_core::log_line(format_args!("Warning: cannot write {}: {error}", path.display()));
+    }
     thread.leave_vm();
     jni::run_exit_hook(status);
     std::process::exit(status)

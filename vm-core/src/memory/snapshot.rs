@@ -1,0 +1,101 @@
+//! A snapshot: [dormant classes](crate::class::Classes::prebuild) as they lie in memory, in a file that another
+//! process of the same executable maps copy-on-write.
+//!
+//! The file is a header, the metaspace and the arena. Their pointers lead to each other and into the executable,
+//! which must have a fixed address. It holds no object, and the process that makes it runs no Java code, so nothing
+//! of any run is in it.
+
+use super::metaspace::Metaspace;
+use super::{ARENA, Allocator, METASPACE, Region};
+use crate::class::Classes;
+use crate::vm;
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+
+/// Each part of the file starts at a multiple of the largest page size.
+const ALIGNMENT: usize = 64 << 10;
+
+/// The address of the [`Classes`] in the arena, and the bytes of metaspace and of arena.
+type Header = [usize; 3];
+
+/// A snapshot file that is fit for this process.
+pub struct Snapshot(File);
+
+impl Snapshot {
+    /// Whether this code has the same address in every process. A shared library or a PIE lies much higher.
+    pub fn is_possible() -> bool {
+        (Snapshot::is_possible as *const () as usize) < METASPACE
+    }
+
+    /// Runs `build`, which prebuilds and prepares classes, and writes them to `file`.
+    ///
+    /// Statics are not written. So this fails if `build` changes one, on which the classes might then depend.
+    ///
+    /// # Safety
+    /// `statics` is the executable's writable data, and the process has one thread.
+    pub unsafe fn make(file: &File, statics: Range<usize>, build: impl FnOnce()) -> io::Result<()> {
+        // SAFETY: the caller vouches for the range.
+        let before = unsafe { contents(statics.clone()) }.to_vec();
+        build();
+        vm().classes.lay_dormant();
+        let written = [place_of(&vm().classes), place_of(&vm().metaspace)];
+        let is_written = |address: &usize| written.iter().any(|place| place.contains(address));
+        // SAFETY: as above.
+        let after = unsafe { contents(statics.clone()) };
+        let mut changed = statics.zip(before.iter().zip(after)).filter(|(_, (old, new))| old != new);
+        if let Some((address, _)) = changed.find(|(address, _)| !is_written(address)) {
+            return Err(io::Error::other(format!("preparing classes has changed the static at {address:#x}")));
+        }
+        // SAFETY: this process never drops or uses the copy.
+        let classes: *const Classes = Box::leak(Box::new(unsafe { std::ptr::read(&vm().classes) }));
+        let arena = Allocator::filled().filter(|arena| arena.contains(&classes.addr()));
+        let arena = arena.ok_or_else(|| io::Error::other("the process does not allocate from the arena"))?;
+        let metaspace = METASPACE..METASPACE + vm().metaspace.extent();
+        let header: Header = [classes.addr(), metaspace.len(), arena.len()];
+        file.write_all_at(bytemuck::bytes_of(&header), 0)?;
+        for (part, offset) in [metaspace, arena].into_iter().zip(offsets(header)) {
+            // SAFETY: both parts are mapped, and nothing changes them meanwhile.
+            file.write_all_at(unsafe { contents(part) }, offset)?;
+        }
+        file.sync_data()
+    }
+
+    /// # Safety
+    /// This very executable made `file`, for the same JDK and [`crate::Options::for_snapshot`], and it does not change.
+    pub unsafe fn trust(file: File) -> Snapshot {
+        Snapshot(file)
+    }
+
+    /// Maps the classes. After an error `metaspace` is still empty.
+    pub(crate) fn restore(self, metaspace: &mut Metaspace) -> io::Result<Classes> {
+        let mut header = Header::default();
+        self.0.read_exact_at(bytemuck::bytes_of_mut(&mut header), 0)?;
+        let ([classes, metaspace_size, arena_size], [metaspace_offset, arena_offset]) = (header, offsets(header));
+        let arena = Region::at(ARENA.start, ARENA.len())?;
+        // SAFETY: the region is new.
+        unsafe { arena.overlay(&self.0, arena_offset, arena_size) }?;
+        metaspace.start_with(&self.0, metaspace_offset, metaspace_size)?;
+        std::mem::forget(arena);
+        // SAFETY: `make` put the value there, and all that it points to is now in place.
+        Ok(unsafe { (classes as *const Classes).read() })
+    }
+}
+
+/// Where the metaspace and the arena are in the file.
+fn offsets([_, metaspace_size, _]: Header) -> [u64; 2] {
+    [ALIGNMENT, ALIGNMENT + metaspace_size.next_multiple_of(ALIGNMENT)].map(|offset| offset as u64)
+}
+
+fn place_of<T>(value: &T) -> Range<usize> {
+    let start = std::ptr::from_ref(value).addr();
+    start..start + size_of::<T>()
+}
+
+/// # Safety
+/// The range is mapped, and does not change while the slice is in use.
+unsafe fn contents<'a>(range: Range<usize>) -> &'a [u8] {
+    // SAFETY: the caller vouches for it.
+    unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) }
+}

@@ -1,0 +1,69 @@
+//! What goes into a snapshot: the classes and methods of `java.base` that most programs use.
+//!
+//! A line of a *class list* is a class, then each of its methods that ran, as `name/argument slots`. What a JDK lacks
+//! is passed over. `scripts/class-list` writes the built-in list, in which what is needed first comes first.
+
+use crate::host::JdkHost;
+use crate::modules::Module;
+use crate::{Config, Jdk, config, image};
+use std::fmt::Write;
+use std::fs::File;
+use std::ops::Range;
+use vm_core::engines::{Compiler, Interpreter};
+use vm_core::memory::Snapshot;
+use vm_core::{ClassRef, MethodRef, Options, Vm, vm};
+
+const CLASS_LIST: &str = include_str!("class-list.txt");
+
+/// Writes a snapshot to `file`, in a process that does nothing else.
+///
+/// # Safety
+/// As for [`Snapshot::make`].
+pub unsafe fn make_snapshot(
+    file: &File,
+    statics: Range<usize>,
+    options: Options,
+    jdk: Jdk,
+    interpreter: &'static dyn Interpreter,
+    compiler: &'static dyn Compiler,
+) -> Result<(), String> {
+    Config { jdk, ..Config::default() }.install()?;
+    image::open(config())?;
+    Vm::create(options, None, interpreter, compiler, &JdkHost)?;
+    let build = || {
+        let methods: Vec<_> = CLASS_LIST.lines().filter_map(prebuild).flatten().collect();
+        // Now that every class is there.
+        methods.into_iter().for_each(|method| interpreter.prelink(method));
+    };
+    // SAFETY: the contract is the same.
+    unsafe { Snapshot::make(file, statics, build) }.map_err(|error| format!("cannot make a snapshot: {error}"))
+}
+
+/// Builds the class of a line, and translates its methods so that they lie beside it.
+fn prebuild(line: &str) -> Option<Vec<MethodRef>> {
+    let mut words = line.split(' ');
+    let class = vm().classes.prebuild(words.next()?.into())?;
+    let named = |(name, slots): (&str, &str)| -> Vec<MethodRef> {
+        let is_named = |method: &MethodRef| method.name() == name && slots.parse() == Ok(method.argument_slots());
+        class.methods.iter().filter(is_named).collect()
+    };
+    let methods = words.filter_map(|word| word.split_once('/')).flat_map(named);
+    Some(methods.inspect(|method| vm().interpreter.pretranslate(method)).collect())
+}
+
+/// The class list of this run so far.
+pub(super) fn class_list() -> String {
+    let is_listed = |&class: &ClassRef| {
+        let is_in_base = Module::of(class).named().is_some_and(|module| module.name == "java.base");
+        is_in_base && !class.is_hidden && class.file().is_some()
+    };
+    let mut list = String::new();
+    for class in vm().classes.all().into_iter().filter(is_listed) {
+        let _ = write!(list, "{}", class.name);
+        for method in class.methods.iter().filter(|method| method.existing_profile().is_some()) {
+            let _ = write!(list, " {}/{}", method.name(), method.argument_slots());
+        }
+        list.push('\n');
+    }
+    list
+}
