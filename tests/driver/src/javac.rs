@@ -9,19 +9,20 @@ use std::time::Duration;
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
-/// The Java files in `dir` and below, sorted.
-pub fn java_sources(dir: &Path) -> Result<Vec<PathBuf>> {
-    let mut sources = Vec::new();
+/// The files in `dir` and below, sorted.
+pub fn files_below(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
     for entry in fs::read_dir(dir).with_context(|| format!("cannot list {}", dir.display()))? {
         let path = entry?.path();
-        if path.is_dir() {
-            sources.extend(java_sources(&path)?);
-        } else if path.extension().is_some_and(|extension| extension == "java") {
-            sources.push(path);
-        }
+        files.extend(if path.is_dir() { files_below(&path)? } else { vec![path] });
     }
-    sources.sort();
-    Ok(sources)
+    files.sort();
+    Ok(files)
+}
+
+/// The Java files in `dir` and below, sorted.
+pub fn java_sources(dir: &Path) -> Result<Vec<PathBuf>> {
+    Ok(files_below(dir)?.into_iter().filter(|path| path.extension().is_some_and(|end| end == "java")).collect())
 }
 
 /// Compiles `sources` into `classes`, which is also their class path.

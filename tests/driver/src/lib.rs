@@ -6,7 +6,7 @@ mod merapi;
 mod process;
 pub mod workspace;
 
-pub use javac::{compile, compile_changed, java_sources};
+pub use javac::{compile, compile_changed, files_below, java_sources};
 pub use jdk::Jdk;
 pub use merapi::Merapi;
-pub use process::{Exit, Finished, run};
+pub use process::{Exit, Finished, clean_command, run};

@@ -50,7 +50,7 @@ impl Finished {
 }
 
 /// A command whose Java options and locale do not depend on the caller's environment.
-pub(crate) fn clean_command(program: &Path) -> Command {
+pub fn clean_command(program: &Path) -> Command {
     let mut command = Command::new(program);
     for variable in ["CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"] {
         command.env_remove(variable);
