@@ -4,7 +4,7 @@ use crate::error::UNKNOWN_CLASS;
 use crate::reader::Reader;
 use crate::{AccessFlags, Attributes, ConstantPool, FormatError, Utf8, tag};
 
-const MAGIC: u32 = 0xcafe_babe;
+pub(crate) const MAGIC: u32 = 0xcafe_babe;
 
 #[derive(Clone, Debug)]
 pub struct ClassFile<'a> {

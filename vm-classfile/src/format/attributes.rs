@@ -46,6 +46,17 @@ impl Owner {
         };
         owners.contains(&self).then_some(repeats)
     }
+
+    /// How the message about a repeated attribute says whose it is.
+    fn mention(self, name: &[u8]) -> &'static str {
+        match self {
+            _ if matches!(name, b"Code" | b"MethodParameters") => "",
+            Self::Class | Self::Code => "",
+            Self::Field => " for field",
+            Self::Method => " for method",
+            Self::RecordComponent => " for Record component",
+        }
+    }
 }
 
 impl<'a> Checker<'_, 'a> {
@@ -65,14 +76,24 @@ impl<'a> Checker<'_, 'a> {
             };
             if !repeats {
                 let quote = if name == "Code" { "'" } else { "" };
-                require!(self, !seen.contains(&name), "Multiple {quote}{name}{quote} attributes");
+                require!(
+                    self,
+                    !seen.contains(&name),
+                    "Multiple {quote}{name}{quote} attributes{}",
+                    owner.mention(&name)
+                );
                 seen.push(name);
             }
             match name.0 {
                 b"Synthetic" | b"Deprecated" => {
                     require!(self, body.is_empty(), "Invalid {name} attribute length {}", body.len());
                 }
-                b"Signature" => self.single_index("Signature", body, tag::UTF8)?,
+                b"Signature" => self.single_index(
+                    "Signature",
+                    body,
+                    tag::UTF8,
+                    "Invalid constant pool index # in Signature attribute",
+                )?,
                 other => check(other, body)?,
             }
         }
@@ -93,21 +114,22 @@ impl<'a> Checker<'_, 'a> {
         Ok(table?)
     }
 
-    pub(super) fn index(&self, name: &str, index: u16, wanted: u8) -> Checked {
-        require!(self, self.pool.tag(index) == wanted, "Invalid constant pool index {index} in {name} attribute");
+    /// In `problem`, `#` stands for the index.
+    pub(super) fn index(&self, index: u16, wanted: u8, problem: &str) -> Checked {
+        require!(self, self.pool.tag(index) == wanted, "{}", problem.replace('#', &index.to_string()));
         Ok(())
     }
 
-    pub(super) fn index_or_zero(&self, name: &str, index: u16, wanted: u8) -> Checked {
-        if index == 0 { Ok(()) } else { self.index(name, index, wanted) }
+    pub(super) fn index_or_zero(&self, index: u16, wanted: u8, problem: &str) -> Checked {
+        if index == 0 { Ok(()) } else { self.index(index, wanted, problem) }
     }
 
-    pub(super) fn single_index(&self, name: &str, body: &[u8], wanted: u8) -> Checked {
+    pub(super) fn single_index(&self, name: &str, body: &[u8], wanted: u8, problem: &str) -> Checked {
         let [index] = self.fixed(name, body)?;
-        self.index(name, index, wanted)
+        self.index(index, wanted, problem)
     }
 
-    pub(super) fn class_list(&self, name: &str, body: &'a [u8]) -> Checked {
-        self.table(name, body)?.values().try_for_each(|index| self.index(name, index, tag::CLASS))
+    pub(super) fn class_list(&self, name: &str, body: &'a [u8], problem: &str) -> Checked {
+        self.table(name, body)?.values().try_for_each(|index| self.index(index, tag::CLASS, problem))
     }
 }

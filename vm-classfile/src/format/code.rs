@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::attributes::Owner;
 use super::{Checked, Checker};
 use crate::reader::Reader;
-use crate::{BasicType, Code, tag};
+use crate::{BasicType, Code, FormatError, tag};
 
 const VARIABLES: &str = "LocalVariableTable";
 const VARIABLE_TYPES: &str = "LocalVariableTypeTable";
@@ -73,12 +73,15 @@ impl<'a> Checker<'_, 'a> {
         let mut has_type = HashMap::with_capacity_and_hasher(variables.len(), Default::default());
         for key in variables {
             let is_new = has_type.insert(key, false).is_none();
-            require!(self, is_new, "Duplicated {VARIABLES} attribute entry '{}'", name(key));
+            require!(self, is_new, "Duplicated {VARIABLES} attribute entry for '{}'", name(key));
         }
         for key in generic {
             let before = has_type.insert(key, true);
-            require!(self, before.is_some(), "LVTT entry for '{}' does not match any LVT entry", name(key));
-            require!(self, before == Some(false), "Duplicated {VARIABLE_TYPES} attribute entry '{}'", name(key));
+            if before.is_none() {
+                let place = format!("{} does not match any LVT entry", self.class.name);
+                return Err(FormatError::in_class(format!("LVTT entry for '{}'", name(key)), place));
+            }
+            require!(self, before == Some(false), "Duplicated {VARIABLE_TYPES} attribute entry for '{}'", name(key));
         }
         Ok(())
     }

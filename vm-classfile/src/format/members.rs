@@ -1,6 +1,7 @@
 //! Checks of fields and methods (JVMS 4.5, 4.6).
 
 use super::attributes::Owner;
+use super::long_texts::Question::ParameterSlots;
 use super::{Checked, Checker, first_repeat};
 use crate::{FormatError, Member, MethodDescriptor, tag};
 
@@ -45,11 +46,13 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn declared_method(&self, method: &Member<'a>) -> Checked {
-        self.method(method.name, method.descriptor)?;
-        self.method_modifiers(method)?;
         let constructs_interface = self.class.flags.is_interface() && method.name == "<init>";
         require!(self, !constructs_interface, "Interface cannot have a method named <init>");
-        let arguments = MethodDescriptor(method.descriptor).parameter_slots() + usize::from(!method.flags.is_static());
+        self.method(method.name, method.descriptor)?;
+        self.method_modifiers(method)?;
+        let parameters =
+            self.texts.ask(ParameterSlots, method.descriptor, |text| MethodDescriptor(text).parameter_slots());
+        let arguments = parameters + usize::from(!method.flags.is_static());
         require!(self, arguments <= MAX_ARGUMENT_SLOTS, "Too many arguments in method signature");
 
         let needs_code = !method.flags.is_native() && !method.flags.is_abstract();
@@ -60,7 +63,7 @@ impl<'a> Checker<'_, 'a> {
                 has_code = true;
                 self.code(body, arguments)
             }
-            b"Exceptions" => self.class_list("Exceptions", body),
+            b"Exceptions" => self.class_list("Exceptions", body, "Exception name has bad type at constant pool #"),
             b"MethodParameters" => {
                 let fits = body.first().is_some_and(|&count| body.len() == 1 + 4 * usize::from(count));
                 require!(self, fits, "Invalid MethodParameters method attribute length {}", body.len());
@@ -72,9 +75,9 @@ impl<'a> Checker<'_, 'a> {
         Ok(())
     }
 
-    fn distinct(&self, what: &str, members: &[Member<'_>]) -> Checked {
-        let Some((name, descriptor)) = first_repeat(members.iter().map(|member| (member.name, member.descriptor)))
-        else {
+    fn distinct(&self, what: &str, members: &[Member<'a>]) -> Checked {
+        let signature = |member: &Member<'a>| [member.name, member.descriptor].map(|text| self.texts.key(text));
+        let Some(Member { name, descriptor, .. }) = first_repeat(members.iter(), signature) else {
             return Ok(());
         };
         let problem = format!("Duplicate {what} name \"{name}\" with signature \"{descriptor}\"");

@@ -15,6 +15,7 @@ mod attributes;
 mod class_attributes;
 mod code;
 mod constants;
+mod long_texts;
 mod members;
 mod modifiers;
 mod names;
@@ -24,8 +25,10 @@ use std::hash::Hash;
 
 use foldhash::{HashSet, HashSetExt};
 
-use crate::{ClassFile, ConstantPool, FormatError, FormatErrorKind};
+use crate::{ClassFile, ConstantPool, FormatError};
+use long_texts::LongTexts;
 use names::Grammar;
+pub use version::check_header;
 
 /// Which class file versions the running JDK accepts.
 #[derive(Clone, Copy, Debug)]
@@ -41,13 +44,14 @@ struct Checker<'c, 'a> {
     pool: &'c ConstantPool<'a>,
     major: u16,
     grammar: Grammar,
+    texts: LongTexts<'a>,
 }
 
 /// Makes every check that needs no other class, except those of the bytecode, which are the verifier's.
 pub fn check_format(class: &ClassFile<'_>, limits: &FormatLimits) -> Result<(), FormatError> {
-    version::check_version(class, limits)
-        .map_err(|message| FormatError { kind: FormatErrorKind::UnsupportedVersion, message })?;
-    let checker = Checker { class, pool: &class.pool, major: class.major, grammar: Grammar::of_version(class.major) };
+    version::check_version(class.name, class.major, class.minor, limits)?;
+    let (major, texts) = (class.major, LongTexts::default());
+    let checker = Checker { class, pool: &class.pool, major, grammar: Grammar::of_version(major), texts };
     checker.constants()?;
     checker.class_modifiers(class.flags)?;
     checker.no_module_constants()?;
@@ -72,17 +76,17 @@ impl Checker<'_, '_> {
         let is_root = *name == "java/lang/Object";
         require!(self, !is_root || interfaces.is_empty(), "java.lang.Object cannot implement an interface");
         require!(self, !interfaces.iter().any(|interface| interface.starts_with(b"[")), "Bad interface name");
-        if let Some(interface) = first_repeat(interfaces.iter()) {
+        if let Some(interface) = first_repeat(interfaces.iter(), |interface| interface) {
             return Err(FormatError::in_class(format_args!("Duplicate interface name \"{interface}\""), name));
         }
         Ok(())
     }
 }
 
-fn first_repeat<T: Copy + Eq + Hash>(mut items: impl ExactSizeIterator<Item = T>) -> Option<T> {
+fn first_repeat<T: Copy, K: Eq + Hash>(mut items: impl ExactSizeIterator<Item = T>, key: impl Fn(T) -> K) -> Option<T> {
     if items.len() < 2 {
         return None;
     }
     let mut seen = HashSet::with_capacity(items.len());
-    items.find(|&item| !seen.insert(item))
+    items.find(|&item| !seen.insert(key(item)))
 }

@@ -2,6 +2,7 @@
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 
+use super::long_texts::Question::*;
 use super::{Checked, Checker};
 use crate::{FormatError, MethodDescriptor, Utf8};
 
@@ -71,6 +72,22 @@ impl Grammar {
         }
     }
 
+    /// What is wrong with the first illegal type of a descriptor, where HotSpot has words for it.
+    fn flawed_type(self, descriptor: &[u8]) -> Option<&'static str> {
+        let mut rest = descriptor.strip_prefix(b"(").unwrap_or(descriptor);
+        while let Some(after) = self.skip_field_type(rest).or(rest.strip_prefix(b")")) {
+            rest = after;
+        }
+        let dimensions = rest.iter().take_while(|&&byte| byte == b'[').count();
+        match &rest[dimensions..] {
+            _ if dimensions > MAX_DIMENSIONS => Some("Array type descriptor has more than 255 dimensions"),
+            [b'L', name @ ..] if self == Self::Unqualified && name.contains(&b';') => {
+                Some("Class name is empty or contains illegal character in descriptor")
+            }
+            _ => None,
+        }
+    }
+
     fn is_field_descriptor(self, text: &[u8]) -> bool {
         self.skip_field_type(text).is_some_and(<[u8]>::is_empty)
     }
@@ -102,25 +119,27 @@ fn is_identifier_path(name: &[u8]) -> bool {
 
 impl Checker<'_, '_> {
     pub(super) fn class_name(&self, name: Utf8<'_>) -> Checked {
-        let is_array = name.starts_with(b"[");
-        let is_legal =
-            if is_array { self.grammar.is_field_descriptor(&name) } else { self.grammar.is_binary_name(&name) };
+        let is_legal = self.texts.holds(IsClassName, name, |name| match name.starts_with(b"[") {
+            true => self.grammar.is_field_descriptor(&name),
+            false => self.grammar.is_binary_name(&name),
+        });
         require!(self, is_legal, "Illegal class name \"{name}\"");
         Ok(())
     }
 
     pub(super) fn field_name(&self, name: Utf8<'_>) -> Checked {
-        if self.grammar.is_field_name(&name) { Ok(()) } else { Err(self.illegal_name("field", name)) }
+        let is_legal = self.texts.holds(IsFieldName, name, |name| self.grammar.is_field_name(&name));
+        if is_legal { Ok(()) } else { Err(self.illegal_name("field", name)) }
     }
 
     pub(super) fn field(&self, name: Utf8<'_>, descriptor: Utf8<'_>) -> Checked {
         self.field_name(name)?;
-        let is_legal = self.grammar.is_field_descriptor(&descriptor);
+        let is_legal = self.texts.holds(IsFieldDescriptor, descriptor, |text| self.grammar.is_field_descriptor(&text));
         if is_legal { Ok(()) } else { Err(self.illegal_descriptor("Field", name, descriptor)) }
     }
 
     pub(super) fn method(&self, name: Utf8<'_>, descriptor: Utf8<'_>) -> Checked {
-        if !self.grammar.is_method_name(&name) {
+        if !self.texts.holds(IsMethodName, name, |name| self.grammar.is_method_name(&name)) {
             return Err(self.illegal_name("method", name));
         }
         self.method_descriptor(name, descriptor)
@@ -129,10 +148,11 @@ impl Checker<'_, '_> {
     pub(super) fn method_descriptor(&self, name: Utf8<'_>, descriptor: Utf8<'_>) -> Checked {
         let suits_name = match name.0 {
             b"<clinit>" if self.major >= 51 => descriptor == "()V",
-            [b'<', ..] => MethodDescriptor(descriptor).result() == "V",
+            [b'<', ..] => self.texts.holds(ReturnsNothing, descriptor, |text| MethodDescriptor(text).result() == "V"),
             _ => true,
         };
-        let is_legal = suits_name && self.grammar.is_method_descriptor(&descriptor);
+        let is_legal = suits_name
+            && self.texts.holds(IsMethodDescriptor, descriptor, |text| self.grammar.is_method_descriptor(&text));
         if is_legal { Ok(()) } else { Err(self.illegal_descriptor("Method", name, descriptor)) }
     }
 
@@ -142,6 +162,9 @@ impl Checker<'_, '_> {
 
     pub(super) fn illegal_descriptor(&self, what: &str, name: Utf8<'_>, descriptor: Utf8<'_>) -> FormatError {
         let class = self.class.name;
+        if let Some(problem) = self.grammar.flawed_type(&descriptor) {
+            return FormatError::in_class(problem, class);
+        }
         FormatError::new(format!("{what} \"{name}\" in class {class} has illegal signature \"{descriptor}\""))
     }
 }

@@ -8,6 +8,8 @@ use super::{Refusal, TOO_LARGE};
 use crate::budget::Budget;
 use crate::{Bci, Code, ConstantPool, Instruction};
 
+const RECURSION: Refusal = Refusal("Recursive call to jsr entry");
+
 /// One copy of an instruction. Edges are indices of nodes; node 0 is the entry.
 pub(super) struct Node {
     pub origin: Bci,
@@ -41,10 +43,23 @@ pub(super) fn expand(code: &Code<'_>, pool: &ConstantPool<'_>, budget: &mut Budg
     while let Some((bci, addresses)) = expansion.copies.get(nodes.len()).cloned() {
         nodes.push(expansion.link(bci, addresses)?);
     }
+    expansion.refuse_recursion()?;
     Ok(nodes)
 }
 
 impl Expansion<'_, '_> {
+    /// Finds the subroutines that call themselves after dropping their return address.
+    fn refuse_recursion(&mut self) -> Result<(), Refusal> {
+        for (bci, instruction) in self.code.instructions().filter(|(bci, _)| self.heights.contains_key(bci)) {
+            if let Instruction::Jsr(entry) = instruction
+                && self.paths.is_only_within(bci, entry, |resume| self.returns.contains_key(&resume), self.budget)?
+            {
+                return Err(RECURSION);
+            }
+        }
+        Ok(())
+    }
+
     fn copy_for(&mut self, bci: Bci, height: isize, addresses: &Addresses) -> Result<usize, Refusal> {
         if *self.heights.entry(bci).or_insert(height) != height {
             return Err(Refusal("Inconsistent stack height"));
@@ -67,11 +82,7 @@ impl Expansion<'_, '_> {
         }
         let mut targets = Vec::new();
         let next = match instruction {
-            Instruction::Jsr(entry)
-                if addresses.is_inside(entry) || self.paths.is_only_within(origin, entry, self.budget)? =>
-            {
-                return Err(Refusal("Recursive call to jsr entry"));
-            }
+            Instruction::Jsr(entry) if addresses.is_inside(entry) => return Err(RECURSION),
             Instruction::Jsr(entry) => Some(entry),
             Instruction::Ret(slot) => {
                 let address = addresses.take(slot).ok_or(Refusal("Register does not contain return address"))?;

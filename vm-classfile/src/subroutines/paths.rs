@@ -9,6 +9,8 @@ use crate::{Bci, Code, Instruction};
 enum Edge {
     Normal,
     Call,
+    /// From a `jsr` to the instruction after it.
+    Return,
     /// The instruction does not complete.
     Exception,
 }
@@ -32,7 +34,7 @@ impl Paths {
             let is_call = matches!(instruction, Instruction::Jsr(_));
             instruction.for_each_target(|target| link(target, if is_call { Edge::Call } else { Edge::Normal }));
             if instruction.falls_through() || is_call {
-                link(code.decode(bci).1, Edge::Normal);
+                link(code.decode(bci).1, if is_call { Edge::Return } else { Edge::Normal });
             }
             budget.spend(code.handlers().len())?;
             for handler in code.handlers().filter(|handler| handler.covers(bci)) {
@@ -61,8 +63,15 @@ impl Paths {
         self.returns.contains(&(bci, slot))
     }
 
-    /// Whether every path from the method's entry to `bci` goes into the subroutine.
-    pub fn is_only_within(&self, bci: Bci, subroutine: Bci, budget: &mut Budget) -> Result<bool, Exhausted> {
+    /// Whether every path from the method's entry to `bci` goes into the subroutine. No path leads past a call that is
+    /// never returned to.
+    pub fn is_only_within(
+        &self,
+        bci: Bci,
+        subroutine: Bci,
+        is_returned_to: impl Fn(Bci) -> bool,
+        budget: &mut Budget,
+    ) -> Result<bool, Exhausted> {
         let (mut pending, mut seen) = (vec![bci], HashSet::default());
         while let Some(bci) = pending.pop() {
             if bci == Bci(0) {
@@ -70,7 +79,8 @@ impl Paths {
             }
             for &(before, edge) in self.predecessors.get(&bci).into_iter().flatten() {
                 budget.spend(4)?;
-                if (bci, edge) != (subroutine, Edge::Call) && seen.insert(before) {
+                let is_open = edge != Edge::Return || is_returned_to(bci);
+                if is_open && (bci, edge) != (subroutine, Edge::Call) && seen.insert(before) {
                     pending.push(before);
                 }
             }

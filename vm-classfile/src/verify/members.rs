@@ -33,7 +33,11 @@ impl<'a, H: Hierarchy> Verifier<'_, 'a, H> {
             let is_early_write = is_write && object == Type::UninitializedThis && holder == self.types.current;
             if !(is_early_write && self.declares(field)?) {
                 self.expect(object, holder, BAD_OPERAND)?;
-                self.check_protected(field, object, "Bad access to protected data")?;
+                let rule = match is_write {
+                    true => "Bad access to protected data in putfield",
+                    false => "Bad access to protected data in getfield",
+                };
+                self.check_protected(field, object, rule)?;
             }
         }
         if !is_write {

@@ -5,7 +5,7 @@ use super::frame::{Frame, FrameView};
 use super::structure::{Mark, Marks};
 use super::types::Type;
 use super::{Hierarchy, Mode, Verifier};
-use crate::{Bci, Code, Handler, Member, MethodDescriptor, subroutines};
+use crate::{Bci, Code, Handler, Instruction, Member, MethodDescriptor, subroutines};
 
 pub(super) struct Method<'m> {
     pub code: Code<'m>,
@@ -22,6 +22,10 @@ impl Method<'_> {
     /// Whether handlers can see anything here that they did not see at the previous instruction.
     pub fn has_news_for_handlers(&self, bci: Bci, locals_changed: bool) -> bool {
         !self.handlers.is_empty() && (locals_changed || self.marks.has(bci, Mark::TRY))
+    }
+
+    pub fn has_new_at(&self, bci: Bci) -> bool {
+        self.marks.has(bci, Mark::INSTRUCTION) && matches!(self.code.decode(bci).0, Instruction::New(_))
     }
 }
 
@@ -62,6 +66,12 @@ impl<'a, H: Hierarchy> Verifier<'_, 'a, H> {
             .and_then(|method| self.infer_types(&Method { original: Some((code, &inlined.origins)), ..method }, at));
         at.bci = inlined.origins.get(at.bci.index()).copied().unwrap_or_default();
         verdict
+    }
+
+    pub(super) fn read_tables(&mut self, member: &Member<'a>, code: Code<'a>) -> Verdict<(), H> {
+        self.budget.spend(member.descriptor.len())?;
+        let (frame, method) = (self.entry_frame(member), self.prepare(member, code, &mut Bci(0))?);
+        self.read_stack_map(&method, &frame).map(drop)
     }
 
     fn prepare<'m>(&mut self, member: &Member<'a>, code: Code<'m>, bci: &mut Bci) -> Verdict<Method<'m>, H> {

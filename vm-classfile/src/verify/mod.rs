@@ -22,8 +22,8 @@ mod types;
 pub use failure::VerifyFailure;
 pub use hierarchy::Hierarchy;
 
-use crate::ClassFile;
 use crate::budget::Budget;
+use crate::{Bci, ClassFile};
 use failure::Fault;
 use method::Position;
 use subtyping::Types;
@@ -64,10 +64,26 @@ fn verify_in<'v, 'a, H: Hierarchy>(
         match verifier.verify_method(method, code, &mut at) {
             Ok(()) => {}
             Err(Fault::Rule(_) | Fault::Format(_)) if may_fail_over => {
+                verifier.refuse_unreadable_stack_maps()?;
                 return verify_in(Mode::Inferring, class, verifier.types);
             }
             Err(fault) => return Err(fault.locate(mode, class, method, &code, at.bci)),
         }
     }
     Ok(())
+}
+
+impl<H: Hierarchy> Verifier<'_, '_, H> {
+    /// HotSpot refuses an unreadable table unless it has already turned to inference. It takes the methods in no fixed
+    /// order, so any of them may come first.
+    fn refuse_unreadable_stack_maps(&mut self) -> Result<(), VerifyFailure<H::Error>> {
+        let class = self.class;
+        for method in &class.methods {
+            let Some(code) = method.code(&class.pool) else { continue };
+            if let Err(fault @ (Fault::StackMap(_) | Fault::Load(_))) = self.read_tables(method, code) {
+                return Err(fault.locate(self.mode, class, method, &code, Bci(0)));
+            }
+        }
+        Ok(())
+    }
 }

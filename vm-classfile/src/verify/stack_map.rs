@@ -9,7 +9,7 @@ use super::structure::Mark;
 use super::types::Type;
 use super::{Hierarchy, Verifier};
 use crate::reader::{Reader, Truncated};
-use crate::{Bci, Instruction, tag};
+use crate::{Bci, tag};
 
 #[derive(Clone)]
 struct Entry {
@@ -59,9 +59,14 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
         let this_is_uninitialized = initial.this_is_uninitialized;
         let mut entry = Entry { bci: Bci(0), locals: 0..map.locals.len(), stack: 0..0, this_is_uninitialized };
         for _ in 0..reader.u16()? {
-            self.read_entry(method, reader, &mut map, &mut entry)?;
+            let earlier_locals = map.locals.len();
+            self.read_entry(reader, &mut map, &mut entry)?;
             if entry.locals.len() > method.code.max_locals.into() || entry.stack.len() > method.code.max_stack.into() {
                 return Err(Fault::StackMap("bad type array size"));
+            }
+            let mut declared = map.locals[earlier_locals..].iter().chain(&map.stacks[entry.stack.clone()]);
+            if declared.any(|value| matches!(*value, Type::Uninitialized(bci) if !method.has_new_at(Bci(bci.into())))) {
+                return Err(Fault::Format("StackMapTable format error: bad offset for Uninitialized".into()));
             }
             ensure(method.marks.has(entry.bci, Mark::INSTRUCTION), "StackMapTable error: bad offset")?;
             map.entries.push(entry.clone());
@@ -71,13 +76,7 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
     }
 
     /// Turns `entry` from the previous frame into the next.
-    fn read_entry(
-        &mut self,
-        method: &Method,
-        reader: &mut Reader,
-        map: &mut StackMap,
-        entry: &mut Entry,
-    ) -> Verdict<(), H> {
+    fn read_entry(&mut self, reader: &mut Reader, map: &mut StackMap, entry: &mut Entry) -> Verdict<(), H> {
         let form = reader.u8()?;
         entry.bci.0 += match form {
             0..=127 => u32::from(form % 64),
@@ -101,26 +100,26 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
                     map.locals.extend_from_within(entry.locals.clone());
                     (entry.locals.start, fresh) = (fresh, map.locals.len());
                 }
-                self.read_types(method, reader, (form - 251).into(), &mut map.locals)?;
+                self.read_types(reader, (form - 251).into(), &mut map.locals)?;
                 entry.locals.end = map.locals.len();
             }
             255 => {
                 let count = reader.u16()?;
-                self.read_types(method, reader, count, &mut map.locals)?;
+                self.read_types(reader, count, &mut map.locals)?;
                 (entry.locals, entry.this_is_uninitialized) = (fresh..map.locals.len(), false);
             }
             _ => {}
         }
         let depth = if form == 255 { reader.u16()? } else { matches!(form, 64..=127 | 247).into() };
         let base = map.stacks.len();
-        self.read_types(method, reader, depth, &mut map.stacks)?;
+        self.read_types(reader, depth, &mut map.stacks)?;
         entry.stack = base..map.stacks.len();
         let mut declared = map.locals[fresh..].iter().chain(&map.stacks[base..]);
         entry.this_is_uninitialized |= declared.any(|&value| value == Type::UninitializedThis);
         Ok(())
     }
 
-    fn read_types(&mut self, method: &Method, reader: &mut Reader, count: u16, into: &mut Vec<Type>) -> Verdict<(), H> {
+    fn read_types(&mut self, reader: &mut Reader, count: u16, into: &mut Vec<Type>) -> Verdict<(), H> {
         use Type::*;
         for _ in 0..count {
             let value = match reader.u8()? {
@@ -129,15 +128,7 @@ impl<H: Hierarchy> Verifier<'_, '_, H> {
                     index if self.class.pool.tag(index) == tag::CLASS => self.types.constant(index),
                     _ => return Err(Fault::StackMap("bad class index")),
                 },
-                8 => {
-                    let bci = Bci(reader.u16()?.into());
-                    if !method.marks.has(bci, Mark::INSTRUCTION)
-                        || !matches!(method.code.decode(bci).0, Instruction::New(_))
-                    {
-                        return Err(Fault::Format("StackMapTable format error: bad offset for Uninitialized".into()));
-                    }
-                    Uninitialized(bci.0 as u16)
-                }
+                8 => Uninitialized(reader.u16()?),
                 _ => return Err(Fault::StackMap("bad verification type")),
             };
             into.extend(value.slots());

@@ -1,6 +1,7 @@
 //! Seeded damage to real and hand-built classes: no panic, and HotSpot's verdict.
 //!
-//! `MUTANTS` sets how many classes are compared, and `MUTANT_SEED` which.
+//! `MUTANTS` sets how many classes are compared, and `MUTANT_SEED` which. If `MUTANT_VM` names a `java` command, that
+//! defines and links them too.
 
 use std::env;
 
@@ -99,15 +100,33 @@ fn is_about_other_classes(theirs: &Verdict) -> bool {
 fn verdicts_are_hotspots() {
     let setting = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
     let mutants = mutants(setting("MUTANT_SEED", 2) as u64, setting("MUTANTS", 5000));
-    let (mut differences, mut other_errors) = (0, 0);
-    for (bytes, theirs) in mutants.iter().zip(verdict::hotspots(&mutants)) {
-        let ours = verdict::ours(bytes);
-        if ours.kind == theirs.kind || is_about_other_classes(&theirs) {
-            continue;
-        }
-        println!("version {}\n  ours: {ours:?}\n  HotSpot's: {theirs:?}", bytes[7]);
-        if ours.is_accepted() || theirs.is_accepted() { differences += 1 } else { other_errors += 1 }
+    let hotspots = verdict::hotspots(&mutants);
+    let pairs = mutants.iter().zip(&hotspots).filter(|(_, theirs)| !is_about_other_classes(theirs));
+    compare("the library", pairs.map(|(bytes, theirs)| (bytes, verdict::ours(bytes), theirs)));
+    if let Some(java) = env::var_os("MUTANT_VM") {
+        let ours = verdict::of_vm(java.as_ref(), &mutants);
+        compare("the VM", mutants.iter().zip(ours).zip(&hotspots).map(|((bytes, ours), theirs)| (bytes, ours, theirs)));
     }
-    println!("of {}, {differences} differ in verdict and {other_errors} in the kind of error", mutants.len());
-    assert!(differences <= mutants.len() / 2000 && other_errors <= mutants.len() / 100);
+}
+
+fn compare<'a>(judge: &str, verdicts: impl Iterator<Item = (&'a Vec<u8>, Verdict, &'a Verdict)>) {
+    let (mut total, mut holes, mut refusals, mut other_errors) = (0, 0, 0, 0);
+    for (bytes, ours, theirs) in verdicts {
+        total += 1;
+        match (ours.is_accepted(), theirs.is_accepted()) {
+            (true, false) => holes += 1,
+            (false, true) => refusals += 1,
+            _ => {
+                other_errors += usize::from(ours.kind != theirs.kind);
+                continue;
+            }
+        }
+        let listing = ClassFile::parse(bytes).map(|class| print::class(&class).to_string()).unwrap_or_default();
+        println!("{listing}ours: {ours:?}\nHotSpot's: {theirs:?}\n");
+    }
+    println!(
+        "Of {total} classes, {judge} accepts {holes} that HotSpot refuses, refuses {refusals} that it accepts, and \
+         refuses {other_errors} with another kind of error."
+    );
+    assert!(holes == 0 && refusals <= total / 2000 && other_errors <= total / 100);
 }

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use vm_classfile::{ClassFile, FormatLimits};
 
-static HOME: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static HOME: LazyLock<PathBuf> = LazyLock::new(|| {
     env::var_os("JAVA_HOME").map(PathBuf::from).unwrap_or_else(|| {
         let path = env::var_os("PATH").unwrap_or_default();
         let javac = env::split_paths(&path).find_map(|folder| folder.join("javac").canonicalize().ok());
@@ -17,9 +17,10 @@ static HOME: LazyLock<PathBuf> = LazyLock::new(|| {
     })
 });
 
-pub fn run(tool: &str, arguments: &[&dyn AsRef<OsStr>]) -> String {
-    let output = Command::new(HOME.join("bin").join(tool)).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{tool} failed: {output:?}");
+/// Runs one of the JDK's tools, or the program at an absolute path.
+pub fn run(tool: impl AsRef<Path>, arguments: &[&dyn AsRef<OsStr>]) -> String {
+    let output = Command::new(HOME.join("bin").join(&tool)).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{} failed: {output:?}", tool.as_ref().display());
     String::from_utf8(output.stdout).unwrap()
 }
 

@@ -1,6 +1,7 @@
 //! Our verdict on a class that is loaded on top of `java.base`, and HotSpot's.
 
 use std::fs;
+use std::path::Path;
 
 use vm_classfile::*;
 
@@ -103,7 +104,8 @@ impl From<FormatError> for Verdict {
 /// A class that is accepted also goes through the analyses, which must cope with it.
 pub fn ours(bytes: &[u8]) -> Verdict {
     let judge = || {
-        let class = ClassFile::parse(bytes)?;
+        let header = || check_header(bytes, "<Unknown>".into(), &jdk::limits()).err();
+        let class = ClassFile::parse(bytes).map_err(|error| header().unwrap_or(error))?;
         check_format(&class, &jdk::limits())?;
         let mut supertypes = class.super_name.iter().chain(&class.interfaces);
         if let Some(missing) = supertypes.find(|name| !jdk::CLASSES.contains_key(name.0)) {
@@ -121,11 +123,15 @@ pub fn ours(bytes: &[u8]) -> Verdict {
 }
 
 pub fn hotspots(classes: &[Vec<u8>]) -> Vec<Verdict> {
+    of_vm(&jdk::HOME.join("bin/java"), classes)
+}
+
+pub fn of_vm(java: &Path, classes: &[Vec<u8>]) -> Vec<Verdict> {
     let folder = jdk::scratch();
     let path = folder.path().join("classes");
     let records = classes.iter().flat_map(|bytes| (bytes.len() as u32).to_be_bytes().into_iter().chain(bytes.clone()));
     fs::write(&path, records.collect::<Vec<_>>()).unwrap();
-    let report = jdk::run("java", &[&"-XX:TieredStopAtLevel=1", &jdk::java_source("Verdicts.java"), &path]);
+    let report = jdk::run(java, &[&"-XX:TieredStopAtLevel=1", &jdk::java_source("Verdicts.java"), &path]);
     let parse = |line: &str| line.split_once(' ').map(|(kind, message)| Verdict::new(kind, message)).unwrap();
     let verdicts: Vec<_> = report.lines().map(parse).collect();
     assert_eq!(verdicts.len(), classes.len());
