@@ -20,7 +20,13 @@ final class Assembler {
     private static int classes;
 
     private final byte[] code = new byte[65535];
-    private int length;
+    private int length, maxStack = 32, maxLocals = 304;
+
+    Assembler frame(int stack, int locals) {
+        maxStack = stack;
+        maxLocals = locals;
+        return this;
+    }
 
     int position() {
         return length;
@@ -78,8 +84,7 @@ final class Assembler {
         return (IntToLongFunction) defined.getConstructor().newInstance();
     }
 
-    private static void method(DataOutputStream out, int name, int type, byte[] code, int length) throws IOException {
-        int maxStack = 32, maxLocals = 304;
+    private void method(DataOutputStream out, int name, int type, byte[] code, int length) throws IOException {
         shorts(out, 1, name, type, 1, 8);
         out.writeInt(length + 12);
         shorts(out, maxStack, maxLocals, 0, length);

@@ -82,6 +82,17 @@ pub trait Compiler: Sync {
     /// Visits, innermost first, the frames of the compiled code that called out at `exit`.
     fn frames(&self, thread: &Thread, exit: usize, visit: &mut dyn FnMut(Frame) -> ControlFlow<()>) -> ControlFlow<()>;
 
+    /// The innermost `limit` frames, if a signal has interrupted compiled code.
+    ///
+    /// # Safety
+    /// The caller is the signal's handler, on `thread`, and `context` is what it was given.
+    unsafe fn interrupted_frames(
+        &self,
+        thread: &Thread,
+        context: &libc::ucontext_t,
+        limit: usize,
+    ) -> Option<Vec<Frame>>;
+
     fn visit_roots(&self, thread: &Thread, exit: usize, visitor: &mut dyn RootVisitor);
 
     /// Retires all code that relies on one of `broken`, which have just become false.

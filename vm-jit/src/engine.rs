@@ -40,6 +40,16 @@ impl Compiler for TieredCompiler {
         frames::walk(thread, exit).try_for_each(|frame| frame.java_frames().try_for_each(&mut *visit))
     }
 
+    unsafe fn interrupted_frames(
+        &self,
+        thread: &Thread,
+        context: &libc::ucontext_t,
+        limit: usize,
+    ) -> Option<Vec<Frame>> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { crate::origins::interrupted_frames(thread, context, limit) }
+    }
+
     fn visit_roots(&self, thread: &Thread, exit: usize, visitor: &mut dyn RootVisitor) {
         let mut previous = std::ptr::null();
         for frame in frames::walk(thread, exit) {

@@ -25,6 +25,9 @@ public class Transcendentals {
 
     public static void main(String[] args) {
         for (int i = Check.REALS.length; i < INPUTS.length; i++) INPUTS[i] = (i - 80.3) * i / 700;
+        // Huge angles that lie very close to a multiple of a right angle.
+        INPUTS[198] = Math.scalb(6381956970095103.0, 797);
+        INPUTS[199] = 2 * INPUTS[198];
         check("sin", Math::sin, StrictMath::sin);
         check("cos", Math::cos, StrictMath::cos);
         check("tan", Math::tan, StrictMath::tan);
@@ -33,6 +36,7 @@ public class Transcendentals {
         check("log10", Math::log10, StrictMath::log10);
         check("square", x -> Math.pow(x, 2), x -> StrictMath.pow(x, 2));
         check("root", x -> Math.pow(x, 0.5), x -> StrictMath.pow(x, 0.5));
+        Check.hot("root as sqrt", i -> Math.pow(i / 7e4, 0.5) == Math.sqrt(i / 7e4) ? 0 : 1);
         check("power of one", x -> Math.pow(1, x), x -> StrictMath.pow(1, x));
         check("power of itself", x -> Math.pow(x, x), x -> StrictMath.pow(x, x));
         Check.show("exact cases", Math.pow(-3, 5), Math.pow(10, 15), Math.pow(Double.NaN, 0), Math.pow(-1, 1 / 0.0),

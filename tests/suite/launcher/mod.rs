@@ -5,6 +5,7 @@ mod comparing;
 mod compilation_log;
 mod inspecting;
 mod launching;
+mod limits;
 mod logging;
 mod native;
 mod options;
@@ -64,6 +65,9 @@ const TESTS: &[(&str, Test)] = tests![
     snapshots::snapshot_is_renewed,
     snapshots::snapshot_races_and_failures,
     snapshots::snapshot_holds_nothing_of_a_run,
+    limits::address_space,
+    limits::full_code_cache,
+    limits::fault_in_compiled_code,
     native::jni_matches_hotspot,
     native::crash_report,
     native::embedding,

@@ -145,13 +145,14 @@ impl Thread {
 }
 
 fn parse(bytes: &'static [u8], name: Option<Utf8>, is_trusted: bool) -> Result<ClassFile<'static>, JavaError> {
-    let file = ClassFile::parse(bytes).map_err(|error| name.into_iter().fold(error, FormatError::naming))?;
+    let newest_major = vm().host.jdk_version() as u16 + 44;
+    let limits = FormatLimits { newest_major, preview_enabled: vm().options.enable_preview };
+    let file = ClassFile::parse(bytes).map_err(|error| {
+        let name = name.unwrap_or("<Unknown>".into());
+        vm_classfile::check_header(bytes, name, &limits).err().unwrap_or_else(|| error.naming(name))
+    })?;
     if !is_trusted {
-        let newest_major = vm().host.jdk_version() as u16 + 44;
-        vm_classfile::check_format(
-            &file,
-            &FormatLimits { newest_major, preview_enabled: vm().options.enable_preview },
-        )?;
+        vm_classfile::check_format(&file, &limits)?;
     }
     Ok(file)
 }

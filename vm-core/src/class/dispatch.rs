@@ -149,7 +149,7 @@ impl Class {
             Some(found) if !found.flags().is_public() => {
                 return Err(IllegalAccessError.with(format!("'{}'", self.signature_text(name, descriptor))));
             }
-            Some(found) if found.flags().is_abstract() => return Err(self.missing_implementation(method)),
+            Some(found) if found.flags().is_abstract() => return Err(self.missing_implementation(method, found)),
             Some(found) => found,
             None => self.select_default(method)?,
         };
@@ -157,13 +157,19 @@ impl Class {
         Ok(selected)
     }
 
-    /// The one default method that this class inherits for the signature of `method`.
-    pub(crate) fn select_default(&'static self, method: MethodRef) -> Result<MethodRef, JavaError> {
+    /// The maximally specific default methods with the signature of `method`.
+    pub(super) fn default_methods(&'static self, method: MethodRef) -> Vec<MethodRef> {
         let mut candidates = maximally_specific_methods(self, method.name(), method.member.descriptor);
         candidates.retain(|candidate| !candidate.flags().is_abstract());
+        candidates
+    }
+
+    /// The one default method that this class inherits for the signature of `method`.
+    pub(crate) fn select_default(&'static self, method: MethodRef) -> Result<MethodRef, JavaError> {
+        let candidates = self.default_methods(method);
         match candidates[..] {
             [only] => Ok(only),
-            [] => Err(self.missing_implementation(method)),
+            [] => Err(self.missing_implementation(method, method)),
             _ => {
                 let names: Vec<_> =
                     candidates.iter().map(|found| format!("{}.{}", found.class().name, found.name())).collect();
@@ -180,13 +186,19 @@ impl Class {
         Err(IncompatibleClassChangeError.with(message))
     }
 
-    pub(crate) fn missing_implementation(&'static self, method: MethodRef) -> JavaError {
-        let holder = method.class();
-        let signature = method.signature_text().replacen(&format!("{holder}."), "", 1);
-        let kind = if holder.is_interface() { "interface" } else { "abstract class" };
-        AbstractMethodError.with(format!(
+    /// The error for a call of `resolved` on an instance of this class, which selects an abstract method.
+    pub(crate) fn missing_implementation(&'static self, resolved: MethodRef, selected: MethodRef) -> JavaError {
+        let holder = resolved.class();
+        let signature = resolved.signature_text().replacen(&format!("{holder}."), "", 1);
+        let modifier = if resolved.flags().is_abstract() { "abstract " } else { "" };
+        let mut text = format!(
             "Receiver class {self} does not define or inherit an implementation of the resolved method \
-             'abstract {signature}' of {kind} {holder}."
-        ))
+             '{modifier}{signature}' of {} {holder}.",
+            holder.kind_text()
+        );
+        if selected != resolved {
+            text += &format!(" Selected method is 'abstract {}'.", selected.signature_text());
+        }
+        AbstractMethodError.with(text)
     }
 }

@@ -34,6 +34,9 @@ impl Leaf {
     }
 }
 
+/// From here on, glibc reduces some angles too roughly to stay within the one ulp that `Math` promises.
+const HUGE_ANGLE: f64 = 1e8;
+
 impl Intrinsic {
     #[inline]
     pub fn leaf(self) -> Option<Leaf> {
@@ -45,9 +48,9 @@ impl Intrinsic {
             Rint => leaf!(pure |x: f64| x.round_ties_even()),
             FusedMultiplyAdd => leaf!(pure |x: f64, y: f64, z: f64| x.mul_add(y, z)),
             FloatFusedMultiplyAdd => leaf!(pure |x: f32, y: f32, z: f32| x.mul_add(y, z)),
-            Sin => leaf!(pure |x: f64| x.sin()),
-            Cos => leaf!(pure |x: f64| x.cos()),
-            Tan => leaf!(pure |x: f64| x.tan()),
+            Sin => leaf!(pure |x: f64| if x.abs() < HUGE_ANGLE { x.sin() } else { libm::sin(x) }),
+            Cos => leaf!(pure |x: f64| if x.abs() < HUGE_ANGLE { x.cos() } else { libm::cos(x) }),
+            Tan => leaf!(pure |x: f64| if x.abs() < HUGE_ANGLE { x.tan() } else { libm::tan(x) }),
             Exp => leaf!(pure |x: f64| x.exp()),
             Log => leaf!(pure |x: f64| x.ln()),
             Log10 => leaf!(pure |x: f64| x.log10()),
@@ -131,6 +134,7 @@ impl Intrinsic {
 fn pow(x: f64, y: f64) -> f64 {
     match y {
         2.0 => x * x,
+        0.5 if x > 0.0 => x.sqrt(),
         _ if y.is_nan() || (x.abs() == 1.0 && y.is_infinite()) => f64::NAN,
         _ => x.powf(y),
     }

@@ -1,9 +1,11 @@
 //! Access control (JVMS 5.4.4), and nests.
 
 use super::peek_class;
+use super::pool::Key;
 use crate::ExceptionKind::{IllegalAccessError, VirtualMachineError};
 use crate::{Class, ClassRef, JResult, JavaError, Thread, vm};
-use vm_classfile::AccessFlags;
+use std::fmt::Display;
+use vm_classfile::{AccessFlags, ClassFile};
 
 /// Whether code in `from` may name `to`.
 pub fn check_class_access(from: ClassRef, to: ClassRef) -> Result<(), JavaError> {
@@ -62,11 +64,36 @@ impl Class {
     }
 
     fn settle_nest_host(&'static self, claimed: ClassRef) -> ClassRef {
-        let lists_self = |file: &vm_classfile::ClassFile| {
-            file.nest_members().iter().any(|&index| file.pool.class_name(index) == self.name)
-        };
-        let is_valid = claimed != self && claimed.in_same_package(self) && claimed.file().is_some_and(lists_self);
-        self.nest_host.get_or_init(|| if is_valid { claimed } else { self })
+        self.nest_host.get_or_init(|| if self.objection_to_host(claimed).is_none() { claimed } else { self })
+    }
+
+    fn objection_to_host(&'static self, claimed: ClassRef) -> Option<&'static str> {
+        let lists_self =
+            |file: &ClassFile| file.nest_members().iter().any(|&index| file.pool.class_name(index) == self.name);
+        match claimed.file() {
+            _ if !claimed.in_same_package(self) => Some("types are in different packages"),
+            None => Some("host is not an instance class"),
+            Some(file) if claimed == self || !lists_self(file) => Some("current type is not listed as a nest member"),
+            Some(_) => None,
+        }
+    }
+
+    /// Why the class is not in the nest that it names.
+    fn nest_problem(&'static self) -> Option<String> {
+        let index = self.file().filter(|_| !self.is_hidden)?.nest_host()?;
+        if let Some(error) = self.earlier_error(Key::Class(index)) {
+            let message = error.get_reference(vm().known().throwable_message).non_null();
+            let message = message.map_or_else(String::new, |text| format!(": {}", text.string_text()));
+            let host = self.pool().class_name(index).dotted();
+            return Some(format!("Nest host resolution of {self} with host {host} failed: {}{message}", error.class()));
+        }
+        let host = peek_class(self, index)?;
+        Some(format!(
+            "Type {self} (loader: {}) is not a nest member of type {host} (loader: {}): {}",
+            self.loader,
+            host.loader,
+            self.objection_to_host(host)?
+        ))
     }
 }
 
@@ -81,12 +108,17 @@ impl Thread {
     }
 }
 
-/// The words for a member's access level in error messages.
-pub(super) fn access_text(flags: AccessFlags) -> String {
+/// The error for code in `from` that may not use `member`, which `holder` declares with `flags`.
+pub(super) fn access_denied(from: ClassRef, holder: ClassRef, flags: AccessFlags, member: impl Display) -> JavaError {
     let words = [
         (AccessFlags::ABSTRACT, "abstract "),
         (AccessFlags::PROTECTED, "protected "),
         (AccessFlags::PRIVATE, "private "),
     ];
-    words.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect()
+    let access: String = words.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect();
+    let origins = vm().host.describe_origins(from, Some(holder));
+    let nests: Vec<_> =
+        [from, holder].into_iter().filter(|_| flags.is_private()).filter_map(Class::nest_problem).collect();
+    let nests = if nests.is_empty() { String::new() } else { format!(", ({})", nests.join(", ")) };
+    IllegalAccessError.with(format!("class {from} tried to access {access}{member} ({origins}){nests}"))
 }

@@ -1,6 +1,6 @@
 //! Resolves the five invoke instructions to a method and a way to dispatch.
 
-use super::access::access_text;
+use super::access::access_denied;
 use super::pool::Key;
 use super::{
     check_member_access, find_interface_method, find_method, is_signature_polymorphic, linker_method, peek_class,
@@ -29,13 +29,15 @@ pub struct CallTarget {
     pub dispatch: Dispatch,
     /// An interface that the receiver must implement, where the dispatch does not see to that.
     pub required_interface: Option<ClassRef>,
+    /// The call is an `invokespecial`, for which a receiver of another type is an access error.
+    is_special: bool,
     /// An object to pass after the arguments.
     pub appendix: Option<Root>,
 }
 
 impl CallTarget {
-    fn new(method: MethodRef, dispatch: Dispatch) -> CallTarget {
-        CallTarget { method, dispatch, required_interface: None, appendix: None }
+    pub fn new(method: MethodRef, dispatch: Dispatch) -> CallTarget {
+        CallTarget { method, dispatch, required_interface: None, is_special: false, appendix: None }
     }
 
     /// The method to run for a non-null `receiver`.
@@ -44,7 +46,15 @@ impl CallTarget {
     }
 
     pub fn select_for(&self, class: ClassRef) -> Result<MethodRef, JavaError> {
-        self.required_interface.map_or(Ok(()), |interface| class.check_implements(interface))?;
+        match self.required_interface {
+            Some(interface) if self.is_special && !class.is_subtype_of(interface) => {
+                let text =
+                    format!("Receiver class {class} must be the current class or a subtype of interface {interface}");
+                return Err(IllegalAccessError.with(text));
+            }
+            Some(interface) => class.check_implements(interface)?,
+            None => {}
+        }
         match self.dispatch {
             Dispatch::Static | Dispatch::Direct => Ok(self.method),
             Dispatch::Virtual(_) | Dispatch::Interface => class.select(self.method),
@@ -83,6 +93,7 @@ pub fn link_call(
         (_, Some(index)) => CallTarget::new(method, Dispatch::Virtual(index as u32)),
         (_, None) => CallTarget::new(method, Dispatch::Interface),
     };
+    target.is_special = kind == InvokeKind::Special;
     // The verifier takes any object for an interface, so these are checked when they run.
     target.required_interface = match kind {
         InvokeKind::Interface if target.dispatch != Dispatch::Interface || method.class() != named => Some(named),
@@ -114,13 +125,9 @@ fn check_holder_kind(named: ClassRef, expects_interface: bool) -> Result<(), Jav
 
 fn check_caller(caller: ClassRef, named: ClassRef, method: MethodRef) -> Result<(), JavaError> {
     let holder = method.class();
-    let origins = || vm().host.describe_origins(caller, Some(holder));
     let flags = if named.is_array() && method.name() == "clone" { AccessFlags::PUBLIC } else { method.flags() };
     if !check_member_access(caller, named, holder, flags) {
-        let (access, text) = (access_text(flags), method.signature_text());
-        return Err(
-            IllegalAccessError.with(format!("class {caller} tried to access {access}method '{text}' ({})", origins()))
-        );
+        return Err(access_denied(caller, holder, flags, format_args!("method '{}'", method.signature_text())));
     }
     vm().classes.constraints.require(method.member.descriptor, caller.loader, holder.loader).map_err(|class_name| {
         LinkageError.with(format!(

@@ -2,6 +2,7 @@
 
 use super::check_class_access;
 use super::pool::Key;
+use crate::ExceptionKind::InstantiationError;
 use crate::heap::Root;
 use crate::{ClassRef, JResult, RawRef, Thread, vm};
 use vm_classfile::{BasicType, Constant};
@@ -65,6 +66,15 @@ impl Thread {
                 .map_or_else(|| self.load_class(class.loader, class.pool().class_name(index)), Ok)?;
             self.check(check_class_access(class, found)).map(|()| found)
         })
+    }
+
+    /// Resolves the class of a `new`. It initialises no class.
+    pub fn resolve_instantiable(&self, class: ClassRef, index: u16) -> JResult<ClassRef> {
+        let found = self.resolve_class(class, index)?;
+        if found.is_interface() || found.flags.is_abstract() {
+            return Err(self.throw(InstantiationError, found.to_string()));
+        }
+        Ok(found)
     }
 
     /// Resolves the loadable constant at `index` of `class`.

@@ -1,6 +1,6 @@
 //! Resolves field references.
 
-use super::access::access_text;
+use super::access::access_denied;
 use super::pool::Key;
 use super::{check_member_access, find_field, peek_class};
 use crate::ExceptionKind::{IllegalAccessError, IncompatibleClassChangeError, LinkageError, NoSuchFieldError};
@@ -68,12 +68,8 @@ pub fn link_field(
     };
     let Some(caller) = caller else { return Ok(field) };
     let holder = field.class();
-    let origins = || vm().host.describe_origins(caller, Some(holder));
     if !check_member_access(caller, named, holder, field.flags) {
-        let access = access_text(field.flags);
-        return Err(
-            IllegalAccessError.with(format!("class {caller} tried to access {access}field {field} ({})", origins()))
-        );
+        return Err(access_denied(caller, holder, field.flags, format_args!("field {field}")));
     }
     vm().classes.constraints.require(field.descriptor, caller.loader, holder.loader).map_err(|class_name| {
         let class_name = class_name.dotted();

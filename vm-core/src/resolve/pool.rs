@@ -2,7 +2,7 @@
 
 use super::{CallTarget, LoadedConstant};
 use crate::heap::Root;
-use crate::{Class, ClassRef, FieldRef, JResult, MethodRef, Thread, vm};
+use crate::{Class, ClassRef, FieldRef, JResult, MethodRef, RawRef, Thread, vm};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use vm_classfile::{Bci, InvokeKind};
@@ -74,6 +74,10 @@ impl Class {
     pub(super) fn peek<T: Resolution>(&self, key: Key, attempt: impl FnOnce() -> Option<T>) -> Option<T> {
         let earlier = self.resolved.entries.lock().get(&key).copied();
         T::unwrap(earlier.or_else(|| Some(self.settle(key, attempt()?.wrap())))?)
+    }
+
+    pub(super) fn earlier_error(&self, key: Key) -> Option<RawRef> {
+        if let Resolved::Failed(error) = self.resolved.entries.lock().get(&key)? { Some(error.get()) } else { None }
     }
 
     /// The first answer wins.

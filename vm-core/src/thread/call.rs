@@ -1,15 +1,15 @@
 //! Calls: from Rust into Java, and from either engine to whatever runs the callee.
 
-use super::{Activation, Slots, Thread};
+use super::{Activation, Frame, Slots, Thread};
 use crate::ExceptionKind::{AbstractMethodError, NoSuchMethodError};
 use crate::intrinsics::{Intrinsic, LEAF_ARGUMENTS};
 use crate::options::ExecutionMode;
-use crate::resolve::{find_method, linker_target};
+use crate::resolve::{find_method, linker_target, peek_call};
 use crate::{ClassRef, Handle, JResult, Method, MethodRef, Value, vm};
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::atomic::fence;
-use vm_classfile::Kind;
+use vm_classfile::{Instruction, InvokeKind, Kind};
 
 /// What is left to do after [`Thread::begin_call`].
 pub enum Callee {
@@ -138,7 +138,9 @@ impl Thread {
         }
         if method.flags().is_abstract() {
             return Err(self.raise(match slots.reference(0).class() {
-                class if class != method.class() => class.missing_implementation(method),
+                class if class != method.class() => {
+                    class.missing_implementation(self.called_method().unwrap_or(method), method)
+                }
                 _ => AbstractMethodError.with(format!("'{}'", method.signature_text())),
             }));
         }
@@ -149,6 +151,14 @@ impl Thread {
             return vm().compiler.call(self, method, slots).map(Callee::Returned);
         }
         Ok(Callee::Interpret(method))
+    }
+
+    /// What the innermost frame's virtual call resolved to.
+    #[cold]
+    fn called_method(&self) -> Option<MethodRef> {
+        let Frame { method, bci, .. } = *self.frames(1).first()?;
+        let call @ Instruction::Invoke(InvokeKind::Virtual, _) = method.code()?.decode(bci).0 else { return None };
+        peek_call(method, bci, call).map(|target| target.method)
     }
 
     fn call_native(&self, method: MethodRef, slots: Slots) -> JResult<u64> {
@@ -167,7 +177,10 @@ impl Thread {
         };
         self.report_ticks();
         let result = self.with_activation(Activation::native(method, slots), || {
-            let result = self.scope(|| call().map(Value::to_bits));
+            let result = self.scope(|| {
+                let result = call();
+                self.meet_requests().and(result).map(Value::to_bits)
+            });
             self.report_ticks();
             result
         });

@@ -9,6 +9,7 @@ mod handles;
 mod lock_stack;
 mod monitor;
 mod parker;
+mod requests;
 mod safepoint;
 mod stack;
 mod ticks;
@@ -33,7 +34,7 @@ use std::ffi::c_void;
 use std::mem::offset_of;
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
 /// The most arguments that a call can have: 255, and two of the VM's own.
 pub const MAX_ARGUMENTS: usize = 257;
@@ -73,6 +74,10 @@ pub struct Thread {
     is_queued: AtomicBool,
     /// Ticks of the profiler's clock that no stack has been blamed for yet.
     ticks: AtomicU32,
+    /// The bits of `requests.rs`, what `Thread.stop` wants thrown, and what a suspended thread waits for.
+    requests: AtomicU8,
+    stop_exception: Cell<RawRef>,
+    resumer: Parker,
     /// For monitors and sleeping.
     waker: Parker,
     /// For `LockSupport.park`.
@@ -134,6 +139,9 @@ impl Thread {
             exception_depth: Cell::new(0),
             is_queued: AtomicBool::new(false),
             ticks: AtomicU32::new(0),
+            requests: AtomicU8::new(0),
+            stop_exception: Cell::default(),
+            resumer: Parker::default(),
             waker: Parker::default(),
             parker: Parker::default(),
             delays: Default::default(),
@@ -232,6 +240,7 @@ impl Thread {
         [&self.exception, &self.current_thread, &self.java_thread, &self.scoped_value_cache, &self.awaited]
             .into_iter()
             .for_each(&mut visit);
+        visit(&self.stop_exception);
         self.handles.for_each(&mut visit);
         self.locks.held().iter().for_each(|lock| visit(&lock.object));
         self.visit_stack_roots(visitor);

@@ -8,8 +8,8 @@ use super::Thread;
 use crate::vm;
 use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicU32, fence};
 
 const RUNNING: u32 = 0;
 pub(super) const SAFE: u32 = 1;
@@ -95,11 +95,13 @@ impl Thread {
     }
 
     fn disarm(&self) {
-        if vm().options.gc_every_nth_safepoint != 0 {
-            return self.arm();
-        }
         self.poll_word.store(0, Relaxed);
         self.stack_limit.store(self.native_stack_limit, Relaxed);
+        // A request that comes meanwhile is either seen here, or arms the poll after these stores.
+        fence(SeqCst);
+        if vm().options.gc_every_nth_safepoint != 0 || self.has_requests() {
+            self.arm();
+        }
     }
 
     fn claim(&self) {

@@ -57,7 +57,7 @@ ops! {
     pub fn Poll(machine) {
         machine.publish();
         machine.thread.poll();
-        machine.resume_at(machine.pc, 0)
+        if machine.thread.meet_requests().is_err() { Exit::THREW } else { machine.resume_at(machine.pc, 0) }
     }
 
     pub fn Goto<D>(machine) {

@@ -81,3 +81,18 @@ impl VaList {
 pub fn program_counter(context: &libc::ucontext_t) -> usize {
     context.uc_mcontext.pc as usize
 }
+
+/// Goes on after the interrupted instruction. A narrow load gives 0, since compiled code relies on its range.
+///
+/// # Safety
+/// The instruction can be read.
+pub unsafe fn skip_instruction(context: &mut libc::ucontext_t) -> bool {
+    // SAFETY: the caller vouches for the instruction.
+    let instruction = unsafe { *(program_counter(context) as *const u32) };
+    let is_narrow_load = instruction & 0xbc00_0000 == 0x3800_0000 && instruction & 0x00c0_0000 != 0;
+    if is_narrow_load && let Some(register) = context.uc_mcontext.regs.get_mut(instruction as usize & 31) {
+        *register = 0;
+    }
+    context.uc_mcontext.pc += 4;
+    true
+}

@@ -1,11 +1,11 @@
-//! The C calling convention of each CPU: calls with arguments known only at run time, and variadic functions.
+//! What differs between CPUs: C calls with arguments known only at run time, variadic functions, and faults.
 
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 #[macro_use]
 mod cpu;
 
-pub use cpu::{VaList, program_counter};
+pub use cpu::{VaList, program_counter, skip_instruction};
 
 use smallvec::SmallVec;
 

@@ -82,3 +82,29 @@ impl VaList {
 pub fn program_counter(context: &libc::ucontext_t) -> usize {
     context.uc_mcontext.gregs[libc::REG_RIP as usize] as usize
 }
+
+/// Goes on after the interrupted instruction. A narrow load gives 0, since compiled code relies on its range.
+///
+/// # Safety
+/// The instruction can be read.
+pub unsafe fn skip_instruction(context: &mut libc::ucontext_t) -> bool {
+    use libc::*;
+    use yaxpeax_arch::LengthedInstruction;
+    use yaxpeax_x86::long_mode::{InstDecoder, Opcode, Operand};
+    const LONGEST: usize = 15;
+    const REGISTERS: [c_int; 16] = [
+        REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI, REG_R8, REG_R9, REG_R10, REG_R11,
+        REG_R12, REG_R13, REG_R14, REG_R15,
+    ];
+    // SAFETY: the decoder reads no further than the end of the instruction.
+    let bytes = unsafe { std::slice::from_raw_parts(program_counter(context) as *const u8, LONGEST) };
+    let Ok(instruction) = InstDecoder::default().decode_slice(bytes) else { return false };
+    let registers = &mut context.uc_mcontext.gregs;
+    if matches!(instruction.opcode(), Opcode::MOVZX | Opcode::MOVSX)
+        && let Operand::Register { reg } = instruction.operand(0)
+    {
+        registers[REGISTERS[usize::from(reg.num())] as usize] = 0;
+    }
+    registers[REG_RIP as usize] += instruction.len().to_const() as i64;
+    true
+}

@@ -12,6 +12,7 @@ pub struct ThreadSnapshot {
     pub object: Handle,
     pub status: ThreadStatus,
     pub is_in_native: bool,
+    pub is_suspended: bool,
     pub delays: Delays,
     pub trace: Recording,
     /// The monitor that the thread waits on or for, or what it is parked for.
@@ -60,6 +61,7 @@ fn snapshot(thread: &Thread, world: &World, target: &Thread) -> Option<ThreadSna
         is_in_native: status == ThreadStatus::Runnable
             && target.address() != thread.address()
             && target.frames(1).iter().any(|frame| frame.tier == Tier::Native),
+        is_suspended: target.is_suspended(),
         delays: *target.delays.lock(),
         awaited: monitor.map(|monitor| thread.handle_of(monitor)),
         owner: monitor.and_then(|monitor| world.threads().find(|other| other.holds_lock(monitor))).and_then(object_of),

@@ -45,7 +45,8 @@ natives! {
 /// Stands for a figure that is not known.
 const UNKNOWN: i64 = -1;
 
-/// The bit of a thread's state that says it runs native code.
+/// Bits of a thread's state.
+const SUSPENDED: i32 = 0x10_0000;
 const IN_NATIVE: i32 = 0x40_0000;
 
 static REPORTS_CONTENTION: AtomicBool = AtomicBool::new(false);
@@ -174,9 +175,10 @@ fn info(thread: &Thread, snapshot: &ThreadSnapshot, with_monitors: bool, depth: 
     let Delays { blocked, waited } = snapshot.delays;
     let millis =
         |delay: Delay| if REPORTS_CONTENTION.load(Relaxed) { delay.time().as_millis() as i64 } else { UNKNOWN };
+    let bit = |is_set, bit| if is_set { bit } else { 0 };
     let arguments: [Value; _] = [
         snapshot.object.into(),
-        (snapshot.status as i32 | if snapshot.is_in_native { IN_NATIVE } else { 0 }).into(),
+        (snapshot.status as i32 | bit(snapshot.is_in_native, IN_NATIVE) | bit(snapshot.is_suspended, SUSPENDED)).into(),
         snapshot.awaited.into(),
         snapshot.owner.into(),
         (blocked.count as i64).into(),

@@ -4,7 +4,6 @@ use super::signals::{name_of, swap_handler};
 use libc::{c_int, c_void, siginfo_t};
 use std::ffi::CStr;
 use std::io::Write;
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use vm_core::thread::{Frame, Tier};
 use vm_core::{Thread, vm};
@@ -22,11 +21,21 @@ pub fn install_handlers() {
     }));
 }
 
-extern "C" fn on_fault(signal: c_int, info: &siginfo_t, context: &libc::ucontext_t) {
+extern "C" fn on_fault(signal: c_int, info: &siginfo_t, context: &mut libc::ucontext_t) {
+    // Java code, or the VM on its behalf, has touched a mapped file beyond its end. C code gets no such help.
+    if let Some(thread) = Thread::try_current().filter(|thread| thread.is_in_vm())
+        && (signal, info.si_code) == (libc::SIGBUS, libc::BUS_ADRERR)
+        // SAFETY: the context is that of a fault in an instruction's data.
+        && unsafe { crate::arch::skip_instruction(context) }
+    {
+        return thread.report_fault();
+    }
     // SAFETY: these four signals all carry an address.
     let address = unsafe { info.si_addr() };
     let place = describe_code(crate::arch::program_counter(context));
-    die(&format!("{} at address {address:p}, in {place}", name_of(signal)))
+    // SAFETY: this is the handler.
+    let compiled_frames = |thread: &Thread| unsafe { vm().compiler.interrupted_frames(thread, context, MAX_FRAMES) };
+    report(&format!("{} at address {address:p}, in {place}", name_of(signal)), compiled_frames)
 }
 
 fn describe_code(address: usize) -> String {
@@ -44,6 +53,10 @@ fn describe_code(address: usize) -> String {
 
 /// Prints the reason and the thread's Java stack, and aborts.
 pub fn die(reason: &str) -> ! {
+    report(reason, |_| None)
+}
+
+fn report(reason: &str, compiled_frames: impl FnOnce(&Thread) -> Option<Vec<Frame>>) -> ! {
     static IS_DYING: AtomicBool = AtomicBool::new(false);
     let mut out = std::io::stderr();
     if !IS_DYING.swap(true, Relaxed) {
@@ -51,11 +64,9 @@ pub fn die(reason: &str) -> ! {
         if let Some(thread) = Thread::try_current() {
             let name = thread.java_thread().and_then(|object| object.get_object(vm().known().thread_name));
             let _ = writeln!(out, "Java stack of thread \"{}\":", name.map(|name| name.text()).unwrap_or_default());
-            let mut budget = 0..MAX_FRAMES;
-            thread.walk_frames(|frame| {
+            for frame in compiled_frames(thread).unwrap_or_else(|| thread.frames(MAX_FRAMES)) {
                 let _ = writeln!(out, "\tat {}", describe_frame(frame));
-                budget.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
-            });
+            }
         }
     }
     std::process::abort()

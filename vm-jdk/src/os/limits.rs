@@ -4,9 +4,19 @@ use crate::config;
 use std::path::Path;
 use std::sync::LazyLock;
 
-/// Physical memory, or the control group's limit if that is less.
+/// Address space that is taken whatever the heap's size: the metaspace, the code cache, the JDK's image and `malloc`.
+const FIXED_ADDRESS_SPACE: usize = 1536 << 20;
+
+/// The least of physical memory, the control group's limit, and what `ulimit -v` leaves.
 pub fn memory_limit() -> usize {
-    physical_memory().min(group_memory_limit())
+    physical_memory().min(group_memory_limit()).min(address_space_limit().saturating_sub(FIXED_ADDRESS_SPACE))
+}
+
+fn address_space_limit() -> usize {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the call only fills in the structure.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    limit.rlim_cur as usize
 }
 
 pub fn processor_count() -> usize {

@@ -28,8 +28,8 @@ exports! {
     // Linux gives an unprivileged process no priorities, so HotSpot ignores them too.
     JVM_SetThreadPriority(env) => || (),
     JVM_StopThread(env) => stop,
-    JVM_SuspendThread(env) => |thread: &Thread| unsupported(thread, "Thread.suspend"),
-    JVM_ResumeThread(env) => |thread: &Thread| unsupported(thread, "Thread.resume"),
+    JVM_SuspendThread(env) => suspend,
+    JVM_ResumeThread(env) => |object| of_object(object).into_iter().for_each(Thread::resume),
 
     JVM_ScopedValueCache(env, class) => scoped_value_cache,
     JVM_SetScopedValueCache(env, class) => Thread::set_scoped_value_cache,
@@ -113,17 +113,19 @@ pub(super) fn set_native_name(thread: &Thread, object: Handle, name: Option<Hand
 }
 
 fn stop(thread: &Thread, object: Handle, exception: Handle) -> JResult<()> {
-    match of_object(object) {
-        Some(target) if target.address() == thread.address() => Err(thread.throw_object(exception)),
-        Some(_) => unsupported(thread, "Thread.stop of another thread"),
-        None => Ok(()),
+    if thread.java_thread() == Some(object) {
+        return Err(thread.throw_object(exception));
     }
+    thread.stop_world(|_| of_object(object).into_iter().for_each(|target| target.stop(exception)));
+    Ok(())
+}
+
+/// Stopping the world makes sure that the target no longer runs when this returns.
+fn suspend(thread: &Thread, object: Handle) {
+    of_object(object).into_iter().for_each(Thread::suspend);
+    thread.stop_world(|_| ());
 }
 
 fn no_continuations(thread: &Thread) -> JResult<()> {
-    unsupported(thread, "jdk.internal.vm.Continuation")
-}
-
-fn unsupported(thread: &Thread, feature: &str) -> JResult<()> {
-    Err(thread.throw(UnsupportedOperationException, format!("Merapi does not support {feature}")))
+    Err(thread.throw(UnsupportedOperationException, "Merapi does not support jdk.internal.vm.Continuation"))
 }

@@ -216,11 +216,7 @@ impl Builder<'_> {
             None => Dispatch::Interface,
         };
         let instruction = self.scope().plan.code.decode(self.scope().bci).0;
-        self.dispatch_call(
-            instruction,
-            CallTarget { method: target, dispatch, required_interface: None, appendix: None },
-            call,
-        )
+        self.dispatch_call(instruction, CallTarget::new(target, dispatch), call)
     }
 
     /// Does in line what `linker_target` does, unless the receiver's class has a say.

@@ -7,7 +7,7 @@ use crate::tuning::STALE_BYTECODE_RUNS;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::fence;
 use vm_classfile::{BasicType, Bci, Instruction, InvokeKind, Kind, MethodDescriptor};
-use vm_core::ExceptionKind::{InstantiationError, NullPointerException};
+use vm_core::ExceptionKind::NullPointerException;
 use vm_core::profile::Surprises;
 use vm_core::resolve::{Dispatch, FieldAccess};
 use vm_core::{ClassRef, Handle, JResult, JavaError, MethodRef, RawRef, Thread, Value, vm};
@@ -83,10 +83,7 @@ impl Bytecode<'_> {
                 Ok(unsafe { Value::from_bits(thread, kind, constant.bits()) })
             }
             Instruction::New(index) => {
-                let class = thread.resolve_class(class, index)?;
-                if class.is_interface() || class.flags.is_abstract() {
-                    return Err(thread.throw(InstantiationError, class.to_string()));
-                }
+                let class = thread.resolve_instantiable(class, index)?;
                 self.initialize(class)?;
                 object(thread.allocate(class))
             }

@@ -98,7 +98,8 @@ pub extern "C" fn serve_compiled_code(
 
         Helper::Poll | Helper::StackCheck => {
             thread.poll();
-            if helper == Helper::StackCheck { thread.check_native_stack().map(|()| 0) } else { Ok(0) }
+            let has_room = if helper == Helper::StackCheck { thread.check_native_stack() } else { Ok(()) };
+            has_room.and_then(|()| thread.meet_requests()).map(|()| 0)
         }
         Helper::Lock => {
             thread.monitor_enter(first.object());
