@@ -10,7 +10,6 @@ use crate::ops::calls::*;
 use crate::ops::fields::*;
 use crate::ops::objects::*;
 use vm_classfile::{Instruction, Kind};
-use vm_core::ExceptionKind::InstantiationError;
 use vm_core::resolve::{CallTarget, Dispatch, FieldAccess, LoadedConstant, peek_call, peek_field};
 use vm_core::{ClassRef, FieldRef, JResult, MethodRef, vm};
 
@@ -85,10 +84,7 @@ fn link(machine: Machine, mode: Mode) -> JResult<Linked> {
             }
         },
         Instruction::New(index) => {
-            let class = resolve_class(index)?;
-            if class.is_interface() || class.flags.is_abstract() {
-                return Err(thread.throw(InstantiationError, class.to_string()));
-            }
+            let class = thread.resolve_instantiable(method.class(), index)?;
             (with_class(class, handler::<New>()).0, Some(class))
         }
         Instruction::NewPrimitiveArray(element) => {
