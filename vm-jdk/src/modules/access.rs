@@ -5,14 +5,15 @@ use std::fmt;
 use vm_core::{ClassRef, Thread};
 
 pub fn same_module(first: ClassRef, second: ClassRef) -> bool {
-    Module::of(first) == Module::of(second)
+    // This is asked first, since another thread may define `java.base` between the two look-ups.
+    JAVA_BASE.get().is_none() || Module::of(first) == Module::of(second)
 }
 
 pub fn check_module_access(from: ClassRef, to: ClassRef) -> Result<(), String> {
-    let (user, owner) = (Module::of(from), Module::of(to));
-    if user == owner {
+    if same_module(from, to) {
         return Ok(());
     }
+    let (user, owner) = (Module::of(from), Module::of(to));
     let reason = if user.named().is_some_and(|user| !user.can_read(owner)) {
         format!("{user} does not read {owner}")
     } else if owner.named().is_some_and(|owner| !owner.exports(to, user)) {

@@ -71,7 +71,9 @@ impl Module {
             return Module::Unnamed(class.loader);
         }
         let object = class.mirror().raw().get_reference(field_of!(vm().known().class, "module"));
-        object.non_null().and_then(named_module).map_or(Module::Unnamed(class.loader), Module::Named)
+        // The JDK's first threads run while the early classes are given their modules.
+        let Some(object) = object.non_null() else { return assign_module(class) };
+        named_module(object).map_or(Module::Unnamed(class.loader), Module::Named)
     }
 
     pub fn named(self) -> Option<&'static NamedModule> {
