@@ -22,7 +22,7 @@ struct Options {
     /// Run only the programs whose name contains one of these, in either case
     filters: Vec<String>,
     /// The modes to time, separated by commas
-    #[arg(long, value_delimiter = ',', default_value = "startup,int,template,default")]
+    #[arg(long, value_delimiter = ',', default_value = "startup,once,int,template,default")]
     modes: Vec<Mode>,
     /// How many processes of each VM to run for each row; the table has the medians
     #[arg(long, default_value = "1")]

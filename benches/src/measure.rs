@@ -3,7 +3,7 @@
 //! HotSpot's first process iterates until its time budget is spent. Every later process, of either VM, does the same
 //! number of iterations, so whole-run times cover the same work.
 
-use crate::modes::Job;
+use crate::modes::{Job, Length};
 use anyhow::{Context, Result, bail, ensure};
 use merapi_driver::{Jdk, Merapi, run};
 use std::path::PathBuf;
@@ -12,14 +12,20 @@ use std::time::Duration;
 
 const MIN_ITERATIONS: usize = 2;
 
-/// Start-up is short and noisy, so each run of it is this many processes.
-const STARTUP_PROCESSES: usize = 7;
+/// Short runs are noisy, so each is several processes.
+fn processes(length: Length) -> usize {
+    match length {
+        Length::Fixed => 7,
+        Length::OneIteration => 3,
+        Length::Budget => 1,
+    }
+}
 
 /// The figures of one process, or the medians of several.
 #[derive(Clone, Copy)]
 pub struct Figures {
     pub whole_millis: f64,
-    /// The median of the later half of the iterations; none for a start-up program.
+    /// The median of the later half of the iterations; none for a short run.
     pub steady_millis: Option<f64>,
     pub peak_mib: f64,
 }
@@ -51,15 +57,17 @@ pub struct Runner {
 impl Runner {
     pub fn compare(&self, job: &Job) -> Result<Pair> {
         let (mut merapi, mut hotspot) = (Vec::new(), Vec::new());
-        let mut iterations = None;
-        for _ in 0..self.runs.saturating_mul(if job.iterates { 1 } else { STARTUP_PROCESSES }) {
+        let mut iterations = (job.length == Length::OneIteration).then_some(1);
+        // No timed run should be the one that makes the snapshot.
+        run(self.merapi.on(&self.jdk).args(job.flag).arg("-version"), self.time_limit)?;
+        for _ in 0..self.runs.saturating_mul(processes(job.length)) {
             let mut sample = |vm: &mut Command| -> Result<Figures> {
                 let (figures, done) = self.sample(vm, job, iterations)?;
                 iterations = Some(done);
                 Ok(figures)
             };
-            hotspot.push(sample(self.jdk.tool("java").args(job.hotspot_flag)).context("HotSpot")?);
-            merapi.push(sample(self.merapi.on(&self.jdk).args(job.merapi_flag)).context("Merapi")?);
+            hotspot.push(sample(self.jdk.tool("java").args(job.flag)).context("HotSpot")?);
+            merapi.push(sample(self.merapi.on(&self.jdk).args(job.flag)).context("Merapi")?);
         }
         let median_of = |all| Figures::median_of(all).context("nothing ran");
         Ok(Pair { merapi: median_of(&merapi)?, hotspot: median_of(&hotspot)? })
@@ -68,7 +76,7 @@ impl Runner {
     /// Runs one process for `iterations`, or else for the budget, and tells how many it did.
     fn sample(&self, vm: &mut Command, job: &Job, iterations: Option<usize>) -> Result<(Figures, usize)> {
         vm.arg("-cp").arg(&self.classes).arg(&job.class);
-        if job.iterates {
+        if job.length != Length::Fixed {
             let budget_millis = if iterations.is_some() { 0 } else { self.budget_millis };
             vm.arg(iterations.unwrap_or(MIN_ITERATIONS).to_string()).arg(budget_millis.to_string());
         }
@@ -77,11 +85,11 @@ impl Runner {
             bail!("{}\n{}", finished.exit, finished.stderr.lines().take(5).collect::<Vec<_>>().join("\n"));
         }
         let times = iteration_millis(&finished.stdout);
-        let is_complete = !job.iterates || iterations.is_none_or(|count| count == times.len());
+        let is_complete = job.length == Length::Fixed || iterations.is_none_or(|count| count == times.len());
         ensure!(is_complete && !finished.stdout.is_empty(), "ended early, with exit code 0");
         let figures = Figures {
             whole_millis: finished.elapsed.as_secs_f64() * 1000.0,
-            steady_millis: steady(&times),
+            steady_millis: steady(&times).filter(|_| job.length == Length::Budget),
             peak_mib: finished.peak_resident_kib as f64 / 1024.0,
         };
         Ok((figures, times.len()))

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Mode {
-    /// Short programs, against HotSpot with and without its class archive
+    /// Short programs: with no flags, with -Xshare:off on both, and with -Xcomp on both
     Startup,
+    /// No flags, and one iteration: the whole run of a program that needs about 20 ms once warm
+    Once,
     /// -Xint on both
     Int,
     /// -XX:TieredStopAtLevel=1 on both
@@ -21,16 +23,24 @@ pub enum Mode {
 pub struct Job {
     pub label: String,
     pub class: String,
-    pub merapi_flag: Option<&'static str>,
-    pub hotspot_flag: Option<&'static str>,
-    /// Whether the program takes an iteration count and prints the time of each.
-    pub iterates: bool,
+    pub flag: Option<&'static str>,
+    pub length: Length,
+}
+
+/// How long a program runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    /// It takes no arguments.
+    Fixed,
+    OneIteration,
+    /// It iterates until the time budget is spent, and prints the time of each iteration.
+    Budget,
 }
 
 impl Mode {
     fn flag(self) -> Option<&'static str> {
         match self {
-            Mode::Startup | Mode::Default => None,
+            Mode::Startup | Mode::Once | Mode::Default => None,
             Mode::Int => Some("-Xint"),
             Mode::Template => Some("-XX:TieredStopAtLevel=1"),
             Mode::Comp => Some("-Xcomp"),
@@ -43,18 +53,16 @@ impl Mode {
 
     pub fn jobs(self, programs: &[PathBuf]) -> Vec<Job> {
         if let Mode::Startup = self {
-            let both = |class| [None, Some("-Xshare:off")].map(|hotspot_flag| startup_job(class, hotspot_flag));
-            return ["Hello", "ShortScript"].into_iter().flat_map(both).collect();
+            let jobs = |flag| ["Hello", "ShortScript"].map(|class| startup_job(class, flag));
+            return [None, Some("-Xshare:off"), Some("-Xcomp")].into_iter().flat_map(jobs).collect();
         }
         let classes = programs.iter().filter_map(|path| path.file_stem()).map(|stem| stem.display().to_string());
-        let flag = self.flag();
-        classes
-            .map(|class| Job { label: class.clone(), class, merapi_flag: flag, hotspot_flag: flag, iterates: true })
-            .collect()
+        let length = if let Mode::Once = self { Length::OneIteration } else { Length::Budget };
+        classes.map(|class| Job { label: class.clone(), class, flag: self.flag(), length }).collect()
     }
 }
 
-fn startup_job(class: &str, hotspot_flag: Option<&'static str>) -> Job {
-    let label = hotspot_flag.map_or(class.into(), |flag| format!("{class}, HotSpot `{flag}`"));
-    Job { label, class: class.into(), merapi_flag: None, hotspot_flag, iterates: false }
+fn startup_job(class: &str, flag: Option<&'static str>) -> Job {
+    let label = flag.map_or(class.into(), |flag| format!("{class}, `{flag}`"));
+    Job { label, class: class.into(), flag, length: Length::Fixed }
 }
