@@ -1,6 +1,7 @@
 //! Since JDK 18, the first reflective call of a member builds method handles, which takes longer than a short program
 //! runs. The class library itself reflects on a few members once each. Those get its native accessor from the start.
 
+use vm_core::class::MethodHints;
 use vm_core::{Handle, JResult, MethodRef, Thread};
 
 /// Internal classes that the library finds by name: locale data and their providers, charsets, file systems, URL
@@ -19,8 +20,8 @@ pub fn preset_accessor(thread: &Thread, method: MethodRef, object: Handle) -> JR
             instance!(thread, "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", { "ctor" => object }),
             field_of!(object.class(), "constructorAccessor"),
         ),
-        // `EnumMap`, `EnumSet` and `Enum.valueOf` get the constants this way.
-        false if is_enum && method.name() == "values" && method.argument_slots() == 0 => (
+        // `EnumMap`, `EnumSet` and `Enum.valueOf` get the constants this way, and the image reader the file system.
+        false if (is_internal || (is_enum && method.name() == "values")) && is_plain_getter(method) => (
             instance!(thread, "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", { "method" => object }),
             field_of!(object.class(), "methodAccessor"),
         ),
@@ -28,4 +29,8 @@ pub fn preset_accessor(thread: &Thread, method: MethodRef, object: Handle) -> JR
     };
     object.set_object(field, accessor);
     Ok(())
+}
+
+fn is_plain_getter(method: MethodRef) -> bool {
+    method.argument_slots() == 0 && !method.hints().contains(MethodHints::CALLER_SENSITIVE)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
-use vm_classfile::{AccessFlags, BasicType, Kind, MethodDescriptor, Utf8, mnemonics, tag};
+use vm_classfile::{AccessFlags, BasicType, Kind, MethodDescriptor, Utf8, mnemonics, reference_kind, tag};
 
 const MAJOR_VERSION: u16 = 61;
 /// The operand stack that a method may use beyond the arguments of its longest call.
@@ -17,6 +17,7 @@ pub struct ClassWriter {
     interfaces: Table,
     fields: Table,
     methods: Table,
+    bootstraps: Table,
 }
 
 /// Items that a count comes in front of.
@@ -47,8 +48,9 @@ fn sized(bytes: &[u8]) -> Vec<u8> {
 
 impl ClassWriter {
     pub fn new(name: Vec<u8>) -> ClassWriter {
-        let (constants, interfaces, fields, methods) = Default::default();
-        ClassWriter { name, constants, pool: Table { count: 1, bytes: Vec::new() }, interfaces, fields, methods }
+        let (constants, interfaces, fields, methods, bootstraps) = Default::default();
+        let pool = Table { count: 1, bytes: Vec::new() };
+        ClassWriter { name, constants, pool, interfaces, fields, methods, bootstraps }
     }
 
     fn constant(&mut self, tag: u8, payload: &[u8]) -> u16 {
@@ -68,9 +70,13 @@ impl ClassWriter {
         self.constant(tag, &words(&[text]))
     }
 
+    fn name_and_type(&mut self, name: Utf8, descriptor: Utf8) -> u16 {
+        let parts = words(&[self.utf8(name), self.utf8(descriptor)]);
+        self.constant(tag::NAME_AND_TYPE, &parts)
+    }
+
     fn member(&mut self, tag: u8, class: Utf8, name: Utf8, descriptor: Utf8) -> u16 {
-        let name_and_type = words(&[self.utf8(name), self.utf8(descriptor)]);
-        let parts = words(&[self.named(tag::CLASS, class), self.constant(tag::NAME_AND_TYPE, &name_and_type)]);
+        let parts = words(&[self.named(tag::CLASS, class), self.name_and_type(name, descriptor)]);
         self.constant(tag, &parts)
     }
 
@@ -103,7 +109,9 @@ impl ClassWriter {
         let flags = AccessFlags::FINAL | AccessFlags::SUPER | AccessFlags::SYNTHETIC;
         let [this, superclass] = [Utf8(&name), "java/lang/Object".into()].map(|name| self.named(tag::CLASS, name));
         let (head, outline) = (words(&[0xcafe, 0xbabe, 0, MAJOR_VERSION]), words(&[flags.bits(), this, superclass]));
-        let members = [self.interfaces, self.fields, self.methods, Table::default()].map(Table::counted).concat();
+        let bootstraps = std::mem::take(&mut self.bootstraps).counted();
+        let attributes = Table { count: 1, bytes: self.attribute("BootstrapMethods", &bootstraps) };
+        let members = [self.interfaces, self.fields, self.methods, attributes].map(Table::counted).concat();
         [head, self.pool.counted(), outline, members].concat()
     }
 }
@@ -209,6 +217,20 @@ impl CodeWriter<'_> {
         if mnemonic == "invokeinterface" {
             self.bytes.extend([slots as u8, 0]);
         }
+        self
+    }
+
+    /// `bootstrap` is the class, name and descriptor of a static method that takes one static argument.
+    pub fn invoke_dynamic(&mut self, bootstrap: [&str; 3], argument: Utf8, descriptor: &str) -> &mut Self {
+        let (class, [holder, name, signature]) = (&mut *self.class, bootstrap.map(Utf8::from));
+        let method = words(&[class.member(tag::METHOD, holder, name, signature)]);
+        let handle = class.constant(tag::METHOD_HANDLE, &[vec![reference_kind::INVOKE_STATIC], method].concat());
+        let specifier = words(&[handle, 1, class.named(tag::STRING, argument)]);
+        let parts = words(&[class.bootstraps.count, class.name_and_type(name, descriptor.into())]);
+        class.bootstraps.push(&specifier);
+        let index = class.constant(tag::INVOKE_DYNAMIC, &parts);
+        self.longest_call = self.longest_call.max(MethodDescriptor(descriptor.into()).parameter_slots());
+        self.op_with("invokedynamic", index).bytes.extend([0, 0]);
         self
     }
 

@@ -9,13 +9,16 @@ use vm_core::class::Hidden;
 use vm_core::engines::LinkedInvoker;
 use vm_core::{JResult, Name, vm};
 
+pub const FACTORY: &str = "java/lang/invoke/StringConcatFactory";
+pub const BOOTSTRAP: &str = "makeConcatWithConstants";
 const HELPER: &str = "java/lang/StringConcatHelper";
+const OBJECT: &str = "Ljava/lang/Object;";
 const STRING: &str = "Ljava/lang/String;";
 /// In a recipe.
-const ARGUMENT_TAG: u8 = 1;
-const CONSTANT_TAG: u8 = 2;
+pub const ARGUMENT_TAG: u8 = 1;
+pub const CONSTANT_TAG: u8 = 2;
 /// `StringConcatFactory` refuses more slots.
-const MAX_SLOTS: usize = 200;
+pub const MAX_SLOTS: usize = 200;
 
 /// Something to write, after a constant text.
 struct Part {
@@ -23,6 +26,7 @@ struct Part {
     value: Operand,
 }
 
+#[derive(Clone, Copy)]
 enum Operand {
     Text(Name),
     /// By then it is a boolean, char, int, long or `String`.
@@ -38,15 +42,19 @@ pub fn link(site: &Site) -> JResult<Option<LinkedInvoker>> {
     // The JDK may drop this family from the helper, now that little of its own code uses it.
     let has_helper = optional_method!(site.thread, HELPER, "mix", "(JLjava/lang/String;)J")?.is_some();
     let Some(parts) = parts(site, &types, &slots).filter(|_| is_plain && has_helper) else { return Ok(None) };
-    let erased: String = types.iter().map(|&kind| descriptor(kind, "Ljava/lang/Object;")).collect();
     let mut class = ClassWriter::new("java/lang/String$$Concat".into());
-    class.target((*format!("({erased}){STRING}")).into(), |code| {
+    class.target((*erased_descriptor(&types)).into(), |code| {
         types.iter().zip(slots).for_each(|(&kind, slot)| write_stringifier(code, kind, slot));
         write_concatenation(code, &parts, slot_count);
     });
     // The caller keeps it alive.
     let hidden = Hidden { nest_host: None, is_strong: false, class_data: None };
     site.define(class, vm().classes.boot_loader, hidden).map(Some)
+}
+
+/// The descriptor of a concatenation of values of these types.
+fn erased_descriptor(types: &[BasicType]) -> String {
+    format!("({}){STRING}", String::from_iter(types.iter().map(|&kind| descriptor(kind, OBJECT))))
 }
 
 /// Reads the recipe. It must use each argument, and each constant, which must be a string.
@@ -84,19 +92,27 @@ fn descriptor(kind: BasicType, for_reference: &str) -> String {
 fn write_stringifier(code: &mut CodeWriter, kind: BasicType, slot: usize) {
     if written_as(kind) == Reference {
         let (class, name) = if kind == Reference { (HELPER, "stringOf") } else { ("java/lang/String", "valueOf") };
-        let descriptor = format!("({}){STRING}", descriptor(kind, "Ljava/lang/Object;"));
+        let descriptor = format!("({}){STRING}", descriptor(kind, OBJECT));
         code.load(kind, slot).call("invokestatic", class, name, &descriptor).store(Reference, slot);
     }
 }
 
 /// A long on the stack holds the string's coder with its length, and then with the index before which to write.
 fn write_concatenation(code: &mut CodeWriter, parts: &[Part], array_slot: usize) {
+    let operands = parts.iter().flat_map(|part| [Operand::Text(part.prefix), part.value]);
+    let operands: Vec<_> = operands.filter(|operand| !matches!(operand, Operand::Text(Utf8([])))).collect();
+    if matches!(
+        operands[..],
+        [Operand::Text(_) | Operand::Local(Reference, _), Operand::Text(_) | Operand::Local(Reference, _)]
+    ) {
+        operands.iter().for_each(|operand| drop(operand.load(code)));
+        let descriptor = format!("({OBJECT}{OBJECT}){STRING}");
+        return code.call("invokestatic", HELPER, "simpleConcat", &descriptor).return_value(Reference);
+    }
     code.call("invokestatic", HELPER, "initialCoder", "()J");
-    for Part { prefix, value } in parts {
-        for operand in (!prefix.is_empty()).then_some(&Operand::Text(*prefix)).into_iter().chain([value]) {
-            let loaded = operand.load(code);
-            code.call("invokestatic", HELPER, "mix", &format!("(J{loaded})J"));
-        }
+    for operand in operands {
+        let loaded = operand.load(code);
+        code.call("invokestatic", HELPER, "mix", &format!("(J{loaded})J"));
     }
     code.op("dup2").call("invokestatic", HELPER, "newArray", "(J)[B").store(Reference, array_slot);
     for Part { prefix, value } in parts.iter().rev() {
@@ -105,6 +121,15 @@ fn write_concatenation(code: &mut CodeWriter, parts: &[Part], array_slot: usize)
     }
     code.store(Long, array_slot + 1).load(Reference, array_slot).load(Long, array_slot + 1);
     code.call("invokestatic", HELPER, "newString", &format!("([BJ){STRING}")).op("areturn");
+}
+
+impl CodeWriter<'_> {
+    /// Concatenates the values on the stack, through a call site of its own.
+    pub fn concatenate(&mut self, recipe: Utf8, types: &[BasicType]) -> &mut Self {
+        const DESCRIPTOR: &str = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;\
+            Ljava/lang/invoke/MethodType;Ljava/lang/String;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;";
+        self.invoke_dynamic([FACTORY, BOOTSTRAP, DESCRIPTOR], recipe, &erased_descriptor(types))
+    }
 }
 
 impl Operand {

@@ -30,7 +30,7 @@ type Linker = fn(&Site) -> JResult<Option<LinkedInvoker>>;
 const LINKERS: [(&str, &str, Linker); 5] = [
     ("java/lang/invoke/LambdaMetafactory", "metafactory", lambdas::link_plain),
     ("java/lang/invoke/LambdaMetafactory", "altMetafactory", lambdas::link_serializable),
-    ("java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", concatenation::link),
+    (concatenation::FACTORY, concatenation::BOOTSTRAP, concatenation::link),
     ("java/lang/runtime/ObjectMethods", "bootstrap", records::link),
     ("java/lang/runtime/SwitchBootstraps", "typeSwitch", switches::link),
 ];

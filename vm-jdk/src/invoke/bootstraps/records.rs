@@ -1,6 +1,7 @@
 //! The `equals`, `hashCode` and `toString` of records.
 
 use super::class_writer::CodeWriter;
+use super::concatenation::{ARGUMENT_TAG, CONSTANT_TAG, MAX_SLOTS};
 use super::conversions::wrapper;
 use super::{Site, accessible_type};
 use vm_classfile::BasicType::*;
@@ -9,7 +10,6 @@ use vm_core::engines::LinkedInvoker;
 use vm_core::{ClassRef, FieldRef, JResult, vm};
 
 const OBJECTS: &str = "java/util/Objects";
-const BUILDER: &str = "java/lang/StringBuilder";
 /// As many as a constructor can take.
 const MAX_COMPONENTS: usize = 254;
 
@@ -35,7 +35,8 @@ pub fn link(site: &Site) -> JResult<Option<LinkedInvoker>> {
     } else if is("toString", &[record], known.string) && are_names_plain {
         let name = thread.call_virtual(record.mirror(), "getSimpleName", "()Ljava/lang/String;", &[])?;
         let name = name.object().map(|name| name.modified_utf8()).unwrap_or_default();
-        class.target(signature.descriptor, |code| write_to_string(code, Utf8(&name), &fields));
+        let Some(recipe) = recipe(&name, &fields) else { return Ok(None) };
+        class.target(signature.descriptor, |code| write_to_string(code, Utf8(&recipe), &fields));
     } else {
         return Ok(None);
     }
@@ -91,26 +92,16 @@ fn write_hash_code(code: &mut CodeWriter, fields: &[FieldRef]) {
     code.op("ireturn");
 }
 
-fn write_to_string(code: &mut CodeWriter, name: Utf8, fields: &[FieldRef]) {
-    let append = |code: &mut CodeWriter, parameter: &str| {
-        code.call("invokevirtual", BUILDER, "append", &format!("({parameter})L{BUILDER};"));
-    };
-    let text = |code: &mut CodeWriter, text: Utf8| append(code.string(text), "Ljava/lang/String;");
-    code.typed("new", BUILDER.into()).op("dup").call("invokespecial", BUILDER, "<init>", "()V");
-    [name, "[".into()].into_iter().for_each(|piece| text(code, piece));
-    for (index, &field) in fields.iter().enumerate() {
-        (index > 0)
-            .then_some(", ".into())
-            .into_iter()
-            .chain([field.name, "=".into()])
-            .for_each(|piece| text(code, piece));
-        let parameter = match field.basic_type {
-            Reference => "Ljava/lang/Object;".into(),
-            Byte | Short => "I".into(),
-            _ => field.descriptor.to_string(),
-        };
-        append(code.op("aload_0").get(field), &parameter);
-    }
-    text(code, "]".into());
-    code.call("invokevirtual", BUILDER, "toString", "()Ljava/lang/String;").op("areturn");
+/// The recipe for concatenating the fields' values to the record's text, if there can be one.
+fn recipe(record_name: &[u8], fields: &[FieldRef]) -> Option<Vec<u8>> {
+    let components: Vec<_> = fields.iter().map(|field| [field.name.0, &[b'=', ARGUMENT_TAG]].concat()).collect();
+    let recipe = [record_name, b"[", &components.join(&b", "[..]), b"]"].concat();
+    let tags = recipe.iter().filter(|byte| matches!(**byte, ARGUMENT_TAG | CONSTANT_TAG)).count();
+    let slots: usize = fields.iter().map(|field| field.basic_type.slots()).sum();
+    (tags == fields.len() && slots <= MAX_SLOTS && u16::try_from(recipe.len()).is_ok()).then_some(recipe)
+}
+
+fn write_to_string(code: &mut CodeWriter, recipe: Utf8, fields: &[FieldRef]) {
+    let types: Vec<_> = fields.iter().map(|field| field.basic_type).collect();
+    fields.iter().fold(code, |code, field| code.op("aload_0").get(field)).concatenate(recipe, &types).op("areturn");
 }
