@@ -4,76 +4,69 @@
 //! and `Vec`s stay valid in any process that maps the arena there. Every other process uses the system's allocator,
 //! and never frees what it finds in the arena.
 
-use super::metaspace::size_class;
 use super::{ARENA, Region};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ops::Range;
+use std::ptr::NonNull;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard};
-
-const GRAIN: usize = 16;
-/// Larger blocks are not used again.
-const LARGEST_REUSED: usize = 1 << 20;
+use talc::{DefaultBinning, base::Talc, source::Manual};
 
 pub struct Allocator;
 
 static IS_FILLING_ARENA: AtomicBool = AtomicBool::new(false);
 
-/// The allocator's own records, which are the start of the arena. All zeros is an empty arena.
+/// The allocator's own records. They lie at the start of the arena, since making a snapshot may change no static.
 struct Blocks {
-    used: usize,
-    /// For each size, the first free block. That holds the address of the next.
-    free: [usize; LARGEST_REUSED / GRAIN + 1],
+    talc: Talc<Manual, DefaultBinning>,
+    /// The end of the highest block so far.
+    end: usize,
 }
 
-static LOCK: Mutex<()> = Mutex::new(());
-
-fn blocks() -> (MutexGuard<'static, ()>, &'static mut Blocks) {
-    // SAFETY: the arena is mapped whenever it is being filled, and the callers keep the guard while they use it.
-    (LOCK.lock().expect("a panic aborts"), unsafe { &mut *(ARENA.start as *mut Blocks) })
+/// The arena's records, if this process fills it.
+fn blocks() -> Option<std::sync::MutexGuard<'static, Blocks>> {
+    // SAFETY: `fill_arena` has written them before it set the flag.
+    IS_FILLING_ARENA.load(Relaxed).then(|| unsafe { &*(ARENA.start as *const Mutex<Blocks>) })?.lock().ok()
 }
-
-const FIRST_BLOCK: usize = ARENA.start + size_of::<Blocks>().next_multiple_of(GRAIN);
 
 impl Allocator {
     /// Takes all later allocations from the arena. Call it before the first one.
     pub fn fill_arena() -> std::io::Result<()> {
         std::mem::forget(Region::at(ARENA.start, ARENA.len())?);
+        let mut blocks = Blocks { talc: Talc::new(Manual), end: ARENA.start + size_of::<Mutex<Blocks>>() };
+        // SAFETY: the arena is new, is never unmapped, and the two parts of it are distinct.
+        unsafe {
+            blocks.talc.claim(blocks.end as *mut u8, ARENA.end - blocks.end);
+            (ARENA.start as *mut Mutex<Blocks>).write(Mutex::new(blocks));
+        }
         IS_FILLING_ARENA.store(true, Relaxed);
         Ok(())
     }
 
     /// The part of the arena that this process has handed out.
     pub(crate) fn filled() -> Option<Range<usize>> {
-        IS_FILLING_ARENA.load(Relaxed).then(|| ARENA.start..FIRST_BLOCK + blocks().1.used)
+        blocks().map(|blocks| ARENA.start..blocks.end)
     }
-}
-
-#[cold]
-fn take(layout: Layout) -> *mut u8 {
-    let ((_guard, blocks), size) = (blocks(), size_class(layout.size()));
-    if let Some(first) = blocks.free.get_mut(size / GRAIN).filter(|first| **first != 0 && layout.align() <= GRAIN) {
-        // SAFETY: `give_back` wrote the link.
-        return std::mem::replace(first, unsafe { *(*first as *const usize) }) as *mut u8;
-    }
-    let start = (FIRST_BLOCK + blocks.used).next_multiple_of(layout.align());
-    if start + size > ARENA.end {
-        return std::ptr::null_mut();
-    }
-    blocks.used = start + size - FIRST_BLOCK;
-    start as *mut u8
 }
 
 /// # Safety
-/// The block came from `take(layout)`, and nothing uses it any more.
+/// The size is not 0.
+#[cold]
+unsafe fn take(layout: Layout) -> Option<NonNull<u8>> {
+    let mut blocks = blocks()?;
+    // SAFETY: the caller vouches for the size.
+    let block = unsafe { blocks.talc.allocate(layout) }?;
+    blocks.end = blocks.end.max(block.addr().get() + layout.size());
+    Some(block)
+}
+
+/// # Safety
+/// The block is in the arena, has this layout, and nothing uses it any more.
 #[cold]
 unsafe fn give_back(block: *mut u8, layout: Layout) {
-    if IS_FILLING_ARENA.load(Relaxed)
-        && let (_guard, blocks) = blocks()
-        && let Some(first) = blocks.free.get_mut(size_class(layout.size()) / GRAIN)
-    {
-        // SAFETY: every block has room for a link.
-        unsafe { block.cast::<usize>().write(std::mem::replace(first, block as usize)) };
+    if let Some(mut blocks) = blocks() {
+        // SAFETY: in this process, all of the arena's blocks came from `take`.
+        unsafe { blocks.talc.deallocate(block, layout) };
     }
 }
 
@@ -81,20 +74,24 @@ unsafe fn give_back(block: *mut u8, layout: Layout) {
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the contract is the same.
-        if IS_FILLING_ARENA.load(Relaxed) { take(layout) } else { unsafe { System.alloc(layout) } }
+        match IS_FILLING_ARENA.load(Relaxed) {
+            // SAFETY: the contract is the same.
+            true => unsafe { take(layout) }.map_or(std::ptr::null_mut(), NonNull::as_ptr),
+            // SAFETY: as above.
+            false => unsafe { System.alloc(layout) },
+        }
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if !IS_FILLING_ARENA.load(Relaxed) {
-            // SAFETY: as above.
-            return unsafe { System.alloc_zeroed(layout) };
+        // SAFETY: the contract is the same, and the block has the layout's size.
+        unsafe {
+            if !IS_FILLING_ARENA.load(Relaxed) {
+                return System.alloc_zeroed(layout);
+            }
+            let block = take(layout).inspect(|block| block.write_bytes(0, layout.size()));
+            block.map_or(std::ptr::null_mut(), NonNull::as_ptr)
         }
-        // SAFETY: the block has that size.
-        std::ptr::NonNull::new(take(layout))
-            .inspect(|block| unsafe { block.write_bytes(0, layout.size()) })
-            .map_or(std::ptr::null_mut(), |block| block.as_ptr())
     }
 
     #[inline]

@@ -17,7 +17,7 @@ struct Blocks {
 }
 
 /// Rounds up by at most an eighth, so that freed blocks find takers.
-pub(super) fn size_class(size: usize) -> usize {
+fn size_class(size: usize) -> usize {
     size.max(1).next_multiple_of((size.next_power_of_two() / 16).max(16))
 }
 

@@ -15,7 +15,7 @@ mod snapshot;
 pub use arena::Allocator;
 pub(crate) use metaspace::Metaspace;
 pub use region::{Region, page_size};
-pub use snapshot::Snapshot;
+pub use snapshot::{Forecast, Snapshot};
 
 pub const CARD_TABLE: usize = 0x4400_0000;
 pub const METASPACE: usize = 0x4800_0000;

@@ -6,7 +6,7 @@
 //! of any run is in it.
 
 use super::metaspace::Metaspace;
-use super::{ARENA, Allocator, METASPACE, Region};
+use super::{ARENA, Allocator, METASPACE, Region, page_size};
 use crate::class::Classes;
 use crate::vm;
 use std::fs::File;
@@ -17,8 +17,23 @@ use std::os::unix::fs::FileExt;
 /// Each part of the file starts at a multiple of the largest page size.
 const ALIGNMENT: usize = 64 << 10;
 
-/// The address of the [`Classes`] in the arena, and the bytes of metaspace and of arena.
-type Header = [usize; 3];
+/// The address of the [`Classes`] in the arena, the bytes of metaspace and of arena, and then two ranges of addresses
+/// that every run writes to.
+type Header = [usize; 7];
+
+/// What a snapshot's maker knows of the runs that will use it.
+#[derive(Default)]
+pub struct Forecast([Range<usize>; 2]);
+
+impl Forecast {
+    /// Every run writes to most classes built so far, and to most of what `work` allocates.
+    pub fn written_in_every_run(&mut self, work: impl FnOnce()) {
+        let arena_end = || Allocator::filled().map_or(0, |arena| arena.end);
+        let start = arena_end();
+        work();
+        self.0 = [METASPACE..METASPACE + vm().metaspace.extent(), start..arena_end()];
+    }
+}
 
 /// A snapshot file that is fit for this process.
 pub struct Snapshot(File);
@@ -35,10 +50,11 @@ impl Snapshot {
     ///
     /// # Safety
     /// `statics` is the executable's writable data, and the process has one thread.
-    pub unsafe fn make(file: &File, statics: Range<usize>, build: impl FnOnce()) -> io::Result<()> {
+    pub unsafe fn make(file: &File, statics: Range<usize>, build: impl FnOnce(&mut Forecast)) -> io::Result<()> {
         // SAFETY: the caller vouches for the range.
         let before = unsafe { contents(statics.clone()) }.to_vec();
-        build();
+        let mut forecast = Forecast::default();
+        build(&mut forecast);
         vm().classes.lay_dormant();
         let written = [place_of(&vm().classes), place_of(&vm().metaspace)];
         let is_written = |address: &usize| written.iter().any(|place| place.contains(address));
@@ -53,7 +69,9 @@ impl Snapshot {
         let arena = Allocator::filled().filter(|arena| arena.contains(&classes.addr()));
         let arena = arena.ok_or_else(|| io::Error::other("the process does not allocate from the arena"))?;
         let metaspace = METASPACE..METASPACE + vm().metaspace.extent();
-        let header: Header = [classes.addr(), metaspace.len(), arena.len()];
+        let Forecast([first, second]) = forecast;
+        let header: Header =
+            [classes.addr(), metaspace.len(), arena.len(), first.start, first.end, second.start, second.end];
         file.write_all_at(bytemuck::bytes_of(&header), 0)?;
         for (part, offset) in [metaspace, arena].into_iter().zip(offsets(header)) {
             // SAFETY: both parts are mapped, and nothing changes them meanwhile.
@@ -72,20 +90,29 @@ impl Snapshot {
     pub(crate) fn restore(self, metaspace: &mut Metaspace) -> io::Result<Classes> {
         let mut header = Header::default();
         self.0.read_exact_at(bytemuck::bytes_of_mut(&mut header), 0)?;
-        let ([classes, metaspace_size, arena_size], [metaspace_offset, arena_offset]) = (header, offsets(header));
+        let [classes, metaspace_size, arena_size, written @ ..] = header;
+        let [metaspace_offset, arena_offset] = offsets(header);
         let arena = Region::at(ARENA.start, ARENA.len())?;
         // SAFETY: the region is new.
         unsafe { arena.overlay(&self.0, arena_offset, arena_size) }?;
         metaspace.start_with(&self.0, metaspace_offset, metaspace_size)?;
         std::mem::forget(arena);
+        written.as_chunks().0.iter().for_each(|&[start, end]| copy_ahead(start..end));
         // SAFETY: `make` put the value there, and all that it points to is now in place.
         Ok(unsafe { (classes as *const Classes).read() })
     }
 }
 
 /// Where the metaspace and the arena are in the file.
-fn offsets([_, metaspace_size, _]: Header) -> [u64; 2] {
+fn offsets([_, metaspace_size, ..]: Header) -> [u64; 2] {
     [ALIGNMENT, ALIGNMENT + metaspace_size.next_multiple_of(ALIGNMENT)].map(|offset| offset as u64)
+}
+
+/// Has the OS copy the pages at once, which costs less than a fault for each. An old kernel declines.
+fn copy_ahead(range: Range<usize>) {
+    let start = range.start - range.start % page_size();
+    // SAFETY: the advice changes no contents.
+    unsafe { libc::madvise(start as _, range.end - start, libc::MADV_POPULATE_WRITE) };
 }
 
 fn place_of<T>(value: &T) -> Range<usize> {

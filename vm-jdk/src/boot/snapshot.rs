@@ -1,7 +1,7 @@
 //! What goes into a snapshot: the classes and methods of `java.base` that most programs use.
 //!
 //! A line of a *class list* is a class, then each of its methods that ran, as `name/argument slots`. What a JDK lacks
-//! is passed over. `scripts/class-list` writes the built-in list, in which what is needed first comes first.
+//! is passed over. `scripts/class-list` writes the built-in list, in which an empty line ends what every run needs.
 
 use crate::host::JdkHost;
 use crate::modules::Module;
@@ -10,7 +10,7 @@ use std::fmt::Write;
 use std::fs::File;
 use std::ops::Range;
 use vm_core::engines::{Compiler, Interpreter};
-use vm_core::memory::Snapshot;
+use vm_core::memory::{Forecast, Snapshot};
 use vm_core::{ClassRef, MethodRef, Options, Vm, vm};
 
 const CLASS_LIST: &str = include_str!("class-list.txt");
@@ -30,16 +30,22 @@ pub unsafe fn make_snapshot(
     Config { jdk, ..Config::default() }.install()?;
     image::open(config())?;
     Vm::create(options, None, interpreter, compiler, &JdkHost)?;
-    let build = || {
-        let methods: Vec<_> = CLASS_LIST.lines().filter_map(prebuild).flatten().collect();
-        // Now that every class is there.
-        methods.into_iter().for_each(|method| interpreter.prelink(method));
+    // Runs only read most of a class, and write to most of a translation, so the two get separate pages.
+    let build = |forecast: &mut Forecast| {
+        let prebuild_all = |lines: &str| Vec::from_iter(lines.lines().filter_map(prebuild).flatten());
+        let translate = |methods: &[MethodRef]| methods.iter().for_each(|method| interpreter.pretranslate(method));
+        let (for_every_run, for_some) = CLASS_LIST.split_once("\n\n").unwrap_or(("", CLASS_LIST));
+        let first = prebuild_all(for_every_run);
+        forecast.written_in_every_run(|| translate(&first));
+        let later = prebuild_all(for_some);
+        translate(&later);
+        first.iter().chain(&later).for_each(|method| interpreter.prelink(method));
     };
     // SAFETY: the contract is the same.
     unsafe { Snapshot::make(file, statics, build) }.map_err(|error| format!("cannot make a snapshot: {error}"))
 }
 
-/// Builds the class of a line, and translates its methods so that they lie beside it.
+/// Builds the class of a line, and finds its methods.
 fn prebuild(line: &str) -> Option<Vec<MethodRef>> {
     let mut words = line.split(' ');
     let class = vm().classes.prebuild(words.next()?.into())?;
@@ -47,8 +53,7 @@ fn prebuild(line: &str) -> Option<Vec<MethodRef>> {
         let is_named = |method: &MethodRef| method.name() == name && slots.parse() == Ok(method.argument_slots());
         class.methods.iter().filter(is_named).collect()
     };
-    let methods = words.filter_map(|word| word.split_once('/')).flat_map(named);
-    Some(methods.inspect(|method| vm().interpreter.pretranslate(method)).collect())
+    Some(words.filter_map(|word| word.split_once('/')).flat_map(named).collect())
 }
 
 /// The class list of this run so far.
