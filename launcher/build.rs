@@ -4,8 +4,6 @@
 fn main() {
     println!("cargo::rustc-link-arg-bins=-Wl,--export-dynamic");
     println!("cargo::rustc-link-arg-bins=-Wl,-soname,libjvm.so");
-    if std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "x86_64") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
+    println!("cargo::rustc-link-arg-bins=-no-pie");
     println!("cargo::rerun-if-changed=build.rs");
 }

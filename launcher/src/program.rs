@@ -35,7 +35,12 @@ impl Program {
     pub fn prepare(settings: &mut Settings, mut arguments: Vec<OsString>) -> Result<Program, String> {
         let action = settings.action.take().expect("there is something to do");
         let main = match &action {
-            Action::Class(name) => Some((Mode::Class, name.clone())),
+            Action::Class(name) => {
+                if settings.property("java.class.path").is_none() {
+                    settings.set_property("java.class.path", ".");
+                }
+                Some((Mode::Class, name.clone()))
+            }
             Action::Jar(path) => {
                 std::fs::File::open(path).map_err(|_| format!("Unable to access jarfile {path}"))?;
                 settings.set_property("java.class.path", path);

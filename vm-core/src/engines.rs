@@ -1,6 +1,7 @@
 //! The traits through which the interpreter, the compiler and the JDK binding meet.
 
 use crate::class::{Assumption, ClassBytes, NativeFn};
+use crate::heap::Usage;
 use crate::thread::{Activation, Frame, Slots, World};
 use crate::{ClassRef, Handle, JResult, MethodRef, RawRef, Thread};
 use std::ops::ControlFlow;
@@ -106,6 +107,9 @@ pub trait Compiler: Sync {
 
     /// Total time spent compiling.
     fn compile_time(&self) -> std::time::Duration;
+
+    /// The capacity is as much of the code cache as has ever been needed.
+    fn code_cache_usage(&self) -> Usage;
 }
 
 /// Where the JDK's `MethodHandleNatives` sent a call site.

@@ -7,12 +7,14 @@
 //! - No Rust lock is held across a safepoint, and every long wait runs inside [`Thread::blocking`].
 //! - A Java exception is `Err(Thrown)`; the exception itself waits in the thread.
 
+mod arch;
 pub mod arithmetic;
 pub mod class;
 pub mod engines;
 pub mod events;
 pub mod heap;
 pub mod intrinsics;
+pub mod log;
 pub mod memory;
 pub mod object;
 pub mod options;

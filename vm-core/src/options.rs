@@ -1,5 +1,7 @@
 //! The settings that the launcher hands to the VM.
 
+use crate::log::LogOutput;
+
 /// Which engines run Java code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExecutionMode {
@@ -89,8 +91,9 @@ pub struct Options {
     /// Prints the final IR of these methods.
     pub listed_ir: Option<MethodName>,
     pub listed_machine_code: Option<MethodName>,
-    pub verbose_class: bool,
-    pub verbose_gc: bool,
+    /// Where loaded classes are logged, if anywhere.
+    pub class_log: Option<LogOutput>,
+    pub gc_log: Option<LogOutput>,
     /// Collects at every Nth safepoint; 0 is off.
     pub gc_every_nth_safepoint: u32,
     pub verify_heap: bool,
@@ -126,8 +129,8 @@ impl Default for Options {
             traced: None,
             listed_ir: None,
             listed_machine_code: None,
-            verbose_class: false,
-            verbose_gc: false,
+            class_log: None,
+            gc_log: None,
             gc_every_nth_safepoint: 0,
             verify_heap: false,
             verify_ir: false,
@@ -142,15 +145,15 @@ impl Options {
         // Every field is named, so that whoever adds one decides whether it changes how a class is built or translated.
         #[rustfmt::skip]
         let Options {
-            verification: Verification::None | Verification::Remote, finalization: true, is_sampled: false, traced: None,
+            verification: Verification::None | Verification::Remote, finalization: true, is_sampled, traced: None,
             mode: _, top_level: _, enable_preview: _, exit_on_out_of_memory: _, initial_heap: _, max_heap: _,
             nursery_size: _, stack_size: _, batch_compilation: _, compile_threshold: _, code_cache_size: _,
             compile_commands: _, disabled_passes: _, print_ir: _, print_compilation: _, print_inlining: _,
-            print_deoptimization: _, perf_map: _, listed_ir: _, listed_machine_code: _, verbose_class: _, verbose_gc: _,
+            print_deoptimization: _, perf_map: _, listed_ir: _, listed_machine_code: _, class_log: _, gc_log: _,
             gc_every_nth_safepoint: _, verify_heap: _, verify_ir: _, deoptimize_a_lot: _,
         } = self else { return None };
         let top_level = if self.profiles() { 4 } else { self.compiles().into() };
-        Some(Options { top_level, max_heap: 2 << 20, ..Options::default() })
+        Some(Options { top_level, is_sampled: *is_sampled, max_heap: 2 << 20, ..Options::default() })
     }
 
     pub fn compiles(&self) -> bool {

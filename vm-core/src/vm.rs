@@ -3,6 +3,7 @@
 use crate::class::Classes;
 use crate::engines::{Compiler, Host, Interpreter};
 use crate::heap::Heap;
+use crate::log::Log;
 use crate::memory::{Metaspace, Snapshot};
 use crate::object::StringTable;
 use crate::thread::{Monitors, Threads};
@@ -15,9 +16,8 @@ use std::time::Instant;
 pub struct Vm {
     pub options: Options,
     pub started: Instant,
-    /// `-verbose:class` and `-verbose:gc`, which the management beans can switch.
-    pub logs_classes: AtomicBool,
-    pub logs_collections: AtomicBool,
+    pub class_log: Log,
+    pub gc_log: Log,
     /// Nothing is compiled until the JDK has its modules, since little of that code runs again.
     pub is_booting: AtomicBool,
     pub heap: Heap,
@@ -59,8 +59,8 @@ impl Vm {
         let new = Vm {
             started: Instant::now(),
             interpreter_entry: compiler.interpreter_entry(),
-            logs_classes: options.verbose_class.into(),
-            logs_collections: options.verbose_gc.into(),
+            class_log: Log::new("class,load", options.class_log.clone()),
+            gc_log: Log::new("gc", options.gc_log.clone()),
             heap: Heap::new(&options).map_err(no_room)?,
             is_booting: true.into(),
             metaspace,

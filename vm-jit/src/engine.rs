@@ -1,5 +1,6 @@
 //! The compiler as the rest of the VM sees it.
 
+use crate::code::cache::CodeCache;
 use crate::code::{REGISTRY, Registry};
 use crate::runtime::{self, frames};
 use crate::{arch, policy, queue};
@@ -8,6 +9,7 @@ use std::time::Duration;
 use vm_classfile::Bci;
 use vm_core::class::Assumption;
 use vm_core::engines::{Compiler, LoopExit, OsrEntry, RootVisitor};
+use vm_core::heap::Usage;
 use vm_core::thread::{Frame, Slots, World};
 use vm_core::{JResult, MethodRef, Thread};
 
@@ -83,5 +85,9 @@ impl Compiler for TieredCompiler {
 
     fn compile_time(&self) -> Duration {
         queue::compile_time()
+    }
+
+    fn code_cache_usage(&self) -> Usage {
+        CodeCache::usage()
     }
 }

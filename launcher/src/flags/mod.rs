@@ -12,6 +12,7 @@
 
 mod compile_commands;
 mod ignored;
+mod logs;
 mod manual;
 mod table;
 mod values;

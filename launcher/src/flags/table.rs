@@ -1,7 +1,7 @@
 //! Every option that has an effect. In an action, `s` is the settings and `v` the option's value.
 
 use super::values::{self, assertions, choice, choices, number, size, stack_size};
-use super::{Flag, Section, compile_commands};
+use super::{Flag, Section, compile_commands, logs};
 use crate::Stream::{Error, Output};
 use crate::class_path;
 use crate::settings::Action;
@@ -168,12 +168,13 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         "-XX:CompileCommandFile=<file>": "Reads such commands, one a line." => compile_commands::add_file(s, v)?;
     }
     "Logging", for_vm: true {
-        "-verbose" | "-verbose:class": "Prints each class as it is loaded." => s.options.verbose_class = true;
-        "-verbose:gc": "Prints each collection." => s.options.verbose_gc = true;
-        "-XX:±PrintGC" | "-XX:±PrintGCDetails": "The same." => s.options.verbose_gc = v == "+";
-        "-Xlog[:<tags>]": "`gc` and `class+load` select those logs; other tags are ignored." => values::log(s, v)?;
-        "-XX:DumpLoadedClassList=<file>": "At exit, lists the loaded classes of `java.base` with their methods that ran."
-            => s.config.class_list = Some(v.into());
+        "-verbose" | "-verbose:class": "Prints each class as it is loaded." => logs::switch(&mut s.options.class_log, true);
+        "-verbose:gc": "Prints each collection." => logs::switch(&mut s.options.gc_log, true);
+        "-XX:±PrintGC" | "-XX:±PrintGCDetails": "The same." => logs::switch(&mut s.options.gc_log, v == "+");
+        "-Xloggc:<file>": "Logs each collection to a file." => s.options.gc_log = Some(logs::output(v)?);
+        "-Xlog[:<tags>:<output>]":
+            "Logs `gc` or `class+load` to `stdout`, `stderr` or a file (`%p` is the process id). Other tags and settings are ignored."
+            => logs::select(&mut s.options, v)?;
         "-XX:±PrintFlagsFinal": "Prints the settings in force." => s.print_flags = v == "+";
         "-XX:±PrintCompilation": "Prints each compilation." => s.options.print_compilation = v == "+";
         "-XX:±PrintInlining": "Prints the compiler's inlining decisions." => s.options.print_inlining = v == "+";

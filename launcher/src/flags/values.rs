@@ -71,27 +71,6 @@ pub fn patch(settings: &mut Settings, text: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// Turns on the logs that a selection such as `gc*=info,class+load:stdout` names. Other tags have nothing to log.
-pub fn log(settings: &mut Settings, text: &str) -> Result<(), String> {
-    let mut parts = text.split(':');
-    for selection in parts.next().unwrap_or_default().split(',') {
-        let (tags, level) = selection.split_once('=').unwrap_or((selection, "info"));
-        let is_on = !matches!(level, "off" | "warning" | "error") && tags != "disable";
-        let options = &mut settings.options;
-        match tags.trim_end_matches('*') {
-            "gc" => options.verbose_gc = is_on,
-            "class+load" => options.verbose_class = is_on,
-            "" | "all" | "disable" => (options.verbose_gc, options.verbose_class) = (is_on, is_on),
-            _ => {}
-        }
-    }
-    let is_logging = settings.options.verbose_gc || settings.options.verbose_class;
-    match parts.next() {
-        Some(output) if is_logging && !matches!(output, "" | "stdout") => Err("logs can only go to stdout".into()),
-        _ => Ok(()),
-    }
-}
-
 pub fn pass_name(text: &str) -> Result<String, String> {
     let names: std::collections::BTreeSet<_> = vm_jit::pass_names().map(|name| (name, name)).collect();
     choice(text, &Vec::from_iter(names)).map(str::to_owned)

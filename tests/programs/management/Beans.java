@@ -1,4 +1,4 @@
-// flags: -Xmx64m -Dsetting=1
+// flags: -Xms48m -Xmx64m -Dsetting=1
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import javax.management.ObjectName;
@@ -40,6 +40,10 @@ public class Beans {
         System.out.println("heap " + (collections() > before) + " " + (heap.getUsed() > 8 << 20) + " " + (heap.getMax() <= 64 << 20));
         var pools = ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getType() == MemoryType.HEAP).toList();
         System.out.println("pools " + (pools.stream().mapToLong(pool -> pool.getCollectionUsage().getUsed()).sum() > 8 << 20));
+        System.out.println("initial MiB " + (heap.getInit() >> 20));
+        var others = ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getType() == MemoryType.NON_HEAP).toList();
+        System.out.println("others " + others.stream().anyMatch(pool -> pool.getName().startsWith("Code") && pool.getUsage().getMax() > 0)
+                + " " + others.stream().allMatch(pool -> pool.getUsage().getUsed() <= pool.getPeakUsage().getUsed()));
         System.out.println("last " + ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class).stream()
                 .anyMatch(bean -> bean.getLastGcInfo() != null && !bean.getLastGcInfo().getMemoryUsageAfterGc().isEmpty()));
 

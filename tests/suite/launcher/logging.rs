@@ -1,7 +1,32 @@
 //! The logs and the thread dump that HotSpot's users know.
 
 use super::Sandbox;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use std::fs;
+
+const FULL_COLLECTION: &str = "Pause Full (System.gc()) ";
+const LOADED: &str = "s][info][class,load] Lessons source: file:";
+
+pub fn logs_go_where_they_are_sent(sandbox: &Sandbox) -> Result<()> {
+    let lessons = |flags: &[&str]| sandbox.run(&[flags, &["-cp", "classes", "Lessons"]].concat());
+    let counts = |log: &str| (log.matches(FULL_COLLECTION).count(), log.matches(LOADED).count());
+    for (flags, on_stdout, on_stderr) in [
+        (&["-verbose:gc"][..], (2, 0), (0, 0)),
+        (&["-verbose:class", "-Xlog:gc*=info:stderr:time"], (0, 1), (2, 0)),
+        (&["-Xlog:safepoint,gc,class+load"], (2, 1), (0, 0)),
+        (&["-Xlog", "-Xlog:disable"], (0, 0), (0, 0)),
+    ] {
+        let run = lessons(flags)?;
+        let found = (counts(run.output()?), counts(&run.finished.stderr));
+        run.expect(found == (on_stdout, on_stderr), "these numbers of collections and loadings on each stream")?;
+    }
+    lessons(&["-Xlog:gc:file=\"a:b.log\":uptime:filesize=1m"])?.prints("2015")?;
+    lessons(&["-Xloggc:a:b.log", "-XX:+PrintGCDetails", "-Xlog:class+load:\"a:b.log\""])?.prints("2015")?;
+    for (file, expected) in [("a:b.log.0", (2, 0)), ("a:b.log", (2, 1))] {
+        ensure!(counts(&fs::read_to_string(sandbox.dir.join(file))?) == expected, "{file} holds one run's log");
+    }
+    lessons(&["-Xlog:gc:absent/gc.log"])?.is_refused("absent/gc.log")
+}
 
 pub fn thread_dump_shows_a_deadlock(sandbox: &Sandbox) -> Result<()> {
     let run = sandbox.run(&["-cp", "classes", "Stuck"])?;

@@ -60,6 +60,7 @@ const TESTS: &[(&str, Test)] = tests![
     launching::termination_runs_hooks,
     launching::closed_streams,
     launching::compressed_image,
+    logging::logs_go_where_they_are_sent,
     logging::thread_dump_shows_a_deadlock,
     snapshots::snapshot_makes_itself,
     snapshots::snapshot_is_renewed,

@@ -42,7 +42,9 @@ pub fn class_path(sandbox: &Sandbox) -> Result<()> {
     sandbox.make_jar("library.jar", "Greeting", "")?;
     sandbox.run(&["-cp", "library.jar", "Greeting"])?.prints(GREETING)?;
     fs::copy(sandbox.dir.join("classes/Greeting.class"), sandbox.dir.join("Greeting.class"))?;
-    sandbox.run(&["Greeting"])?.prints(GREETING)
+    sandbox.run(&["Greeting"])?.prints(GREETING)?;
+    fs::copy(sandbox.dir.join("classes/Probe.class"), sandbox.dir.join("Probe.class"))?;
+    sandbox.run(&["Probe", "property", "java.class.path"])?.prints(".")
 }
 
 pub fn jar(sandbox: &Sandbox) -> Result<()> {

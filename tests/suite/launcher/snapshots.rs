@@ -11,12 +11,7 @@ use std::process::Command;
 /// Runs the VM with a cache of the sandbox's own.
 struct Cached<'a>(&'a Sandbox<'a>);
 
-impl<'a> Cached<'a> {
-    /// `None` if the VM is for a CPU on which it makes no snapshots.
-    fn new(sandbox: &'a Sandbox) -> Result<Option<Cached<'a>>> {
-        Ok((sandbox.probe(&[], &["property", "os.arch"])?.output()? == "amd64").then_some(Cached(sandbox)))
-    }
-
+impl Cached<'_> {
     fn run(&self, command: &mut Command, flags: &[&str]) -> Result<Run> {
         command.env("XDG_CACHE_HOME", self.0.dir.join("cache")).env("JAVA_HOME", &self.0.jdk.home);
         self.0.finish(command.args(flags).args(["-cp", "classes", "Surroundings"]))
@@ -51,7 +46,7 @@ impl<'a> Cached<'a> {
 }
 
 pub fn snapshot_makes_itself(sandbox: &Sandbox) -> Result<()> {
-    let Some(cached) = Cached::new(sandbox)? else { return Ok(()) };
+    let cached = Cached(sandbox);
     // By hand, to see what the maker has to say.
     let mut maker = Command::new("sh");
     maker.args(["-c", "exec \"$0\" --make-snapshot \"$1\" 4 >made"]).arg(cached.vm().get_program());
@@ -67,11 +62,16 @@ pub fn snapshot_makes_itself(sandbox: &Sandbox) -> Result<()> {
     ensure!(cached.uses_snapshot(cached.vm(), &["-Xmx20m", "-esa"])? && cached.generation()? == first, "made again");
     ensure!(!cached.uses_snapshot(cached.vm(), &["-Xshare:off"])?, "-Xshare:off has no effect");
     ensure!(cached.uses_snapshot(cached.vm(), &["-Xint"])? && cached.files("snapshot")?.len() == 2, "none for -Xint");
+    let profiled = ["--profile", "--record", "profile.json"];
+    ensure!(
+        cached.uses_snapshot(cached.vm(), &profiled)? && cached.files("snapshot")?.len() == 3,
+        "none for --profile"
+    );
     Ok(fs::remove_dir_all(sandbox.dir.join("cache"))?)
 }
 
 pub fn snapshot_is_renewed(sandbox: &Sandbox) -> Result<()> {
-    let Some(cached) = Cached::new(sandbox)? else { return Ok(()) };
+    let cached = Cached(sandbox);
     let copy = sandbox.dir.join("merapi");
     // A child of another test could inherit a file that this process writes, which would keep it from running.
     let install = || sandbox.finish(Command::new("cp").arg(cached.vm().get_program()).arg(&copy))?.prints("");
@@ -100,7 +100,7 @@ pub fn snapshot_is_renewed(sandbox: &Sandbox) -> Result<()> {
 }
 
 pub fn snapshot_races_and_failures(sandbox: &Sandbox) -> Result<()> {
-    let Some(cached) = Cached::new(sandbox)? else { return Ok(()) };
+    let cached = Cached(sandbox);
     let start = || cached.uses_snapshot(cached.vm(), &[]);
     let racers = std::thread::scope(|scope| [(); 6].map(|()| scope.spawn(start)).map(|racer| racer.join().unwrap()));
     ensure!(racers.into_iter().collect::<Result<Vec<_>>>()?.contains(&true) && start()?, "no racer made a snapshot");
@@ -122,7 +122,7 @@ pub fn snapshot_races_and_failures(sandbox: &Sandbox) -> Result<()> {
 }
 
 pub fn snapshot_holds_nothing_of_a_run(sandbox: &Sandbox) -> Result<()> {
-    let Some(cached) = Cached::new(sandbox)? else { return Ok(()) };
+    let cached = Cached(sandbox);
     let mut first = cached.vm();
     first.envs([("SECRET", "first-run-secret"), ("TZ", "Pacific/Kiritimati"), ("LC_ALL", "C")]);
     let flags = ["-Dsecret=first-run-secret", "-Duser.language=tr", "-Duser.home=/", "-Dfile.encoding=ISO-8859-1"];

@@ -7,7 +7,6 @@ use crate::options::Verification;
 use crate::resolve::check_class_access;
 use crate::{Handle, JResult, JavaError, Thread, vm};
 use std::borrow::Cow;
-use std::sync::atomic::Ordering::Relaxed;
 use vm_classfile::{BasicType, ClassFile, FormatError, FormatErrorKind, FormatLimits, Utf8};
 
 /// A class file: borrowed from the JDK's image, or owned by the class.
@@ -169,10 +168,7 @@ fn duplicate_text(class: ClassRef, loader: LoaderRef) -> String {
 
 impl Class {
     pub(super) fn log_loading(&self, source: &str) {
-        if vm().logs_classes.load(Relaxed) {
-            let uptime = vm().started.elapsed().as_secs_f64();
-            crate::log_line(format_args!("[{uptime:.3}s][info][class,load] {self} source: {source}"));
-        }
+        vm().class_log.write(format_args!("{self} source: {source}"));
     }
 
     /// What error messages call this: a class, an abstract class or an interface.

@@ -3,7 +3,7 @@
 use super::constraints::Constraints;
 use super::dormant::DormantClasses;
 use super::{Class, ClassGroup, ClassRef, Loader, LoaderRef};
-use crate::heap::cards;
+use crate::heap::{Usage, cards};
 use crate::resolve::Linkers;
 use crate::thread::World;
 use crate::{Thread, vm};
@@ -66,8 +66,8 @@ impl Classes {
         self.unloaded.load(Relaxed)
     }
 
-    pub fn metaspace_bytes(&self) -> usize {
-        vm().metaspace.extent()
+    pub fn metaspace_usage(&self) -> Usage {
+        Usage { used: vm().metaspace.used(), capacity: vm().metaspace.extent() }
     }
 
     /// The call is a safepoint.

@@ -139,11 +139,10 @@ impl Heap {
         let record = CollectionRecord { number: count + 1, cause, start, end, before, after };
         self.statistics.lock()[kind] = CollectorStatistics { count: count + 1, time: time + pause, last: Some(record) };
         self.listeners.lock().iter().for_each(|listener| _ = listener.try_send((kind, record)));
-        if vm().logs_collections.load(Relaxed) {
+        if vm().gc_log.is_on() {
             let (kind, usage) = (if done == Collection::Young { "Young" } else { "Full" }, self.usage());
-            crate::log_line(format_args!(
-                "[{:.3}s][info][gc] GC({number}) Pause {kind} ({cause}) {}M->{}M({}M) {:.3}ms",
-                vm().started.elapsed().as_secs_f64(),
+            vm().gc_log.write(format_args!(
+                "GC({number}) Pause {kind} ({cause}) {}M->{}M({}M) {:.3}ms",
                 (before[0].used + before[1].used) >> 20,
                 usage.used >> 20,
                 usage.capacity >> 20,

@@ -129,6 +129,12 @@ impl Heap {
         Usage { used, capacity: spaces.policy.old_limit().min(self.max_size.saturating_sub(young)).max(used) }
     }
 
+    /// The capacities of the nursery and the old space when the VM started.
+    pub fn initial_capacities(&self) -> [usize; 2] {
+        let policy = Policy::new(&crate::vm().options, self.max_size);
+        [policy.eden_size(), policy.old_limit().min(self.max_size.saturating_sub(policy.eden_size()))]
+    }
+
     /// The whole heap: `capacity` is `Runtime.totalMemory`.
     pub fn usage(&self) -> Usage {
         let (young, old) = (self.young_usage(), self.old_usage());

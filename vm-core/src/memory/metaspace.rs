@@ -59,6 +59,12 @@ impl Metaspace {
         self.blocks.lock().free.entry(size).or_default().push(address as u32);
     }
 
+    /// Bytes in use now.
+    pub fn used(&self) -> usize {
+        let blocks = self.blocks.lock();
+        blocks.top - METASPACE - blocks.free.iter().map(|(size, free)| size * free.len()).sum::<usize>()
+    }
+
     /// Bytes handed out at the peak.
     pub fn extent(&self) -> usize {
         self.blocks.lock().top - METASPACE

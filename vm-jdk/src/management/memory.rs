@@ -1,4 +1,4 @@
-//! The beans of the heap's spaces, the metaspace and the two collectors.
+//! The beans of the heap's spaces, the metaspace, the code cache and the two collectors.
 
 use crate::bind::Unused;
 use crate::reflect::{boxed, object_array};
@@ -11,16 +11,13 @@ use vm_core::{Handle, JResult, Thread, Value, vm};
 
 natives! {
     "sun/management/MemoryImpl" {
-        "getMemoryPools0" => |thread: &Thread| pools(thread, &[NURSERY, OLD_SPACE, METASPACE]),
-        "getMemoryManagers0" => |thread: &Thread| managers(thread, &[YOUNG, FULL, UNLOADER]),
-        "getMemoryUsage0" => |thread: &Thread, _: Unused, of_heap| match of_heap {
-            true => usage_object(thread, vm().heap.usage(), vm().heap.max_size() as i64),
-            false => pool_usage(thread, METASPACE, vm().heap.space_usages()),
-        },
+        "getMemoryPools0" => |thread: &Thread| pools(thread, &[NURSERY, OLD_SPACE, METASPACE, CODE_CACHE]),
+        "getMemoryManagers0" => |thread: &Thread| managers(thread, &[YOUNG, FULL, UNLOADER, SWEEPER]),
+        "getMemoryUsage0" => total_usage,
     }
     "sun/management/MemoryPoolImpl" {
         "getUsage0" => |thread: &Thread, pool| pool_usage(thread, index_of(&POOLS, pool), vm().heap.space_usages()),
-        "getPeakUsage0" => |thread: &Thread, pool| pool_usage(thread, index_of(&POOLS, pool), vm().heap.peak_usages()),
+        "getPeakUsage0" => peak_usage,
         "resetPeakUsage0" => reset_peak,
         "getCollectionUsage0" => usage_after_collection,
         "getMemoryManagers0" => |thread: &Thread, pool| {
@@ -45,21 +42,27 @@ natives! {
 const NURSERY: usize = 0;
 const OLD_SPACE: usize = 1;
 const METASPACE: usize = 2;
-const POOL_NAMES: [&str; 3] = ["Nursery", "Old Gen", "Metaspace"];
+const CODE_CACHE: usize = 3;
+const POOL_NAMES: [&str; 4] = ["Nursery", "Old Gen", "Metaspace", "CodeCache"];
 
 const YOUNG: usize = 0;
 const FULL: usize = 1;
 const UNLOADER: usize = 2;
-pub(super) const MANAGER_NAMES: [&str; 3] = ["Young Copy", "Full Compact", "Metaspace Manager"];
+const SWEEPER: usize = 3;
+pub(super) const MANAGER_NAMES: [&str; 4] = ["Young Copy", "Full Compact", "Metaspace Manager", "CodeCacheManager"];
 /// The pools of each manager.
-pub(super) const MANAGED: [&[usize]; 3] = [&[NURSERY], &[NURSERY, OLD_SPACE], &[METASPACE]];
+pub(super) const MANAGED: [&[usize]; 4] = [&[NURSERY], &[NURSERY, OLD_SPACE], &[METASPACE], &[CODE_CACHE]];
 
-/// Stands for a limit, an initial size or a threshold that does not exist.
+/// Stands for a limit or a threshold that does not exist.
 const UNDEFINED: i64 = -1;
 
-type Beans = [OnceLock<Global>; 3];
-pub(super) static POOLS: Beans = [const { OnceLock::new() }; 3];
-pub(super) static MANAGERS: Beans = [const { OnceLock::new() }; 3];
+type Beans = [OnceLock<Global>; 4];
+pub(super) static POOLS: Beans = [const { OnceLock::new() }; 4];
+pub(super) static MANAGERS: Beans = [const { OnceLock::new() }; 4];
+
+fn is_in_heap(pool: usize) -> bool {
+    pool <= OLD_SPACE
+}
 
 fn index_of(beans: &Beans, bean: Handle) -> usize {
     beans.iter().position(|known| known.get().is_some_and(|known| known.handle() == bean)).unwrap_or(0)
@@ -83,8 +86,9 @@ fn pools(thread: &Thread, indices: &[usize]) -> JResult<Handle> {
     bean_array(thread, &POOLS, "java/lang/management/MemoryPoolMXBean", indices, |pool| {
         let name = thread.new_string(POOL_NAMES[pool])?;
         // A pool has no usage threshold if it is meant to fill up, and no collection threshold outside the heap.
-        let [usage, collection] = [NURSERY, METASPACE].map(|without| if pool == without { UNDEFINED } else { 0 });
-        let arguments = [name.into(), (pool != METASPACE).into(), usage.into(), collection.into()];
+        let [usage, collection] =
+            [pool != NURSERY, is_in_heap(pool)].map(|has_one| if has_one { 0 } else { UNDEFINED });
+        let arguments = [name.into(), is_in_heap(pool).into(), usage.into(), collection.into()];
         thread.construct(thread.boot_class("sun/management/MemoryPoolImpl")?, "(Ljava/lang/String;ZJJ)V", &arguments)
     })
 }
@@ -93,7 +97,7 @@ fn managers(thread: &Thread, indices: &[usize]) -> JResult<Handle> {
     bean_array(thread, &MANAGERS, "java/lang/management/MemoryManagerMXBean", indices, |manager| {
         let extended = "com/sun/management/internal/GarbageCollectorExtImpl";
         let class = match thread.find_class(vm().classes.boot_loader, extended.into())? {
-            _ if manager == UNLOADER => thread.boot_class("sun/management/MemoryManagerImpl")?,
+            _ if manager > FULL => thread.boot_class("sun/management/MemoryManagerImpl")?,
             Some(extended) => extended,
             None => thread.boot_class("sun/management/GarbageCollectorImpl")?,
         };
@@ -101,22 +105,45 @@ fn managers(thread: &Thread, indices: &[usize]) -> JResult<Handle> {
     })
 }
 
-fn usage_object(thread: &Thread, usage: Usage, limit: i64) -> JResult<Handle> {
-    let limit = if limit == UNDEFINED { limit } else { limit.max(usage.capacity as i64) };
-    let arguments = [UNDEFINED, usage.used as i64, usage.capacity as i64, limit].map(Value::from);
+fn usage_object(thread: &Thread, initial: usize, usage: Usage, limit: Option<usize>) -> JResult<Handle> {
+    let limit = limit.map_or(UNDEFINED, |limit| limit.max(usage.capacity) as i64);
+    let arguments = [initial as i64, usage.used as i64, usage.capacity as i64, limit].map(Value::from);
     thread.construct(class!(thread, "java/lang/management/MemoryUsage")?, "(JJJJ)V", &arguments)
+}
+
+fn usages_outside_heap() -> [Usage; 2] {
+    [vm().classes.metaspace_usage(), vm().compiler.code_cache_usage()]
+}
+
+fn total_usage(thread: &Thread, _: Unused, of_heap: bool) -> JResult<Handle> {
+    let heap = &vm().heap;
+    if of_heap {
+        return usage_object(thread, heap.initial_capacities().iter().sum(), heap.usage(), Some(heap.max_size()));
+    }
+    let [classes, code] = usages_outside_heap();
+    usage_object(thread, 0, Usage { used: classes.used + code.used, capacity: classes.capacity + code.capacity }, None)
+}
+
+fn pool_object(thread: &Thread, pool: usize, usages: [[Usage; 2]; 2]) -> JResult<Handle> {
+    let initial = vm().heap.initial_capacities().get(pool).copied().unwrap_or(0);
+    let limits = [None, Some(vm().heap.max_size()), None, Some(vm().options.code_cache_size)];
+    usage_object(thread, initial, usages.as_flattened()[pool], limits[pool])
 }
 
 /// The usage of a pool, taken from `spaces` if it is part of the heap.
 pub(super) fn pool_usage(thread: &Thread, pool: usize, spaces: [Usage; 2]) -> JResult<Handle> {
-    let metaspace = vm().classes.metaspace_bytes();
-    let usage = spaces.get(pool).copied().unwrap_or(Usage { used: metaspace, capacity: metaspace });
-    usage_object(thread, usage, if pool == OLD_SPACE { vm().heap.max_size() as i64 } else { UNDEFINED })
+    pool_object(thread, pool, [spaces, usages_outside_heap()])
+}
+
+/// A pool outside the heap grows only when nothing in it fits, so its capacity stands for its peak.
+fn peak_usage(thread: &Thread, pool: Handle) -> JResult<Handle> {
+    let others = usages_outside_heap().map(|usage| Usage { used: usage.capacity, ..usage });
+    pool_object(thread, index_of(&POOLS, pool), [vm().heap.peak_usages(), others])
 }
 
 fn reset_peak(pool: Handle) {
     let pool = index_of(&POOLS, pool);
-    if pool != METASPACE {
+    if is_in_heap(pool) {
         vm().heap.reset_peak_usage(pool);
     }
 }
@@ -125,7 +152,7 @@ fn usage_after_collection(thread: &Thread, pool: Handle) -> JResult<Option<Handl
     let pool = index_of(&POOLS, pool);
     let collectors = vm().heap.statistics().into_iter().zip(MANAGED).filter(|(_, pools)| pools.contains(&pool));
     let last = collectors.filter_map(|(collector, _)| collector.last).max_by_key(|last| last.end);
-    (pool != METASPACE).then(|| pool_usage(thread, pool, last.map(|last| last.after).unwrap_or_default())).transpose()
+    is_in_heap(pool).then(|| pool_usage(thread, pool, last.map(|last| last.after).unwrap_or_default())).transpose()
 }
 
 fn statistics(collector: Handle) -> CollectorStatistics {

@@ -2,7 +2,6 @@
 
 use super::unsupported;
 use crate::bind::Unused;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{SystemTime, UNIX_EPOCH};
 use vm_core::{JResult, Thread, vm};
 
@@ -16,14 +15,14 @@ natives! {
         "getTotalCompileTime" => || vm().compiler.compile_time().as_millis() as i64,
         "getTotalClassCount" => total_class_count,
         "getUnloadedClassCount" => || vm().classes.unloaded_count(),
-        "getVerboseClass" => || vm().logs_classes.load(Relaxed),
-        "getVerboseGC" => || vm().logs_collections.load(Relaxed),
+        "getVerboseClass" => || vm().class_log.is_on(),
+        "getVerboseGC" => || vm().gc_log.is_on(),
     }
     "sun/management/ClassLoadingImpl" {
-        "setVerboseClass" => |wanted| vm().logs_classes.store(wanted, Relaxed),
+        "setVerboseClass" => |wanted| vm().class_log.switch(wanted),
     }
     "sun/management/MemoryImpl" {
-        "setVerboseGC" => |_: Unused, wanted| vm().logs_collections.store(wanted, Relaxed),
+        "setVerboseGC" => |_: Unused, wanted| vm().gc_log.switch(wanted),
     }
     "com/sun/management/internal/HotSpotDiagnostic" {
         "dumpHeap0" => |thread: &Thread| unsupported(thread, "heap dumps"),

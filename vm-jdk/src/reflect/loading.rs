@@ -3,7 +3,6 @@
 use super::classes::set_protection_domain;
 use super::slashed;
 use crate::bind::CText;
-use std::sync::atomic::Ordering::Relaxed;
 use vm_classfile::Utf8;
 use vm_core::ExceptionKind::{ClassNotFoundException, IllegalArgumentException};
 use vm_core::class::{Definition, Hidden, package_of};
@@ -101,7 +100,7 @@ fn define_for_lookup(
         loader: lookup.loader,
         name,
         bytes: copy_bytes(start, length).into(),
-        source: &if vm().logs_classes.load(Relaxed) { lookup.to_string() } else { String::new() },
+        source: &if vm().class_log.is_on() { lookup.to_string() } else { String::new() },
         hidden: (flags & HIDDEN != 0).then_some(Hidden { nest_host, is_strong: flags & STRONG != 0, class_data }),
         prepare: &|class| set_protection_domain(class, domain),
     })?;

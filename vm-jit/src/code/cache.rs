@@ -5,8 +5,9 @@ use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicPtr;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
+use vm_core::heap::Usage;
 use vm_core::memory::Region;
 use vm_core::vm;
 
@@ -18,6 +19,8 @@ pub struct CodeCache {
     owners: Region,
     /// The end of each free run, by its start.
     free: Mutex<BTreeMap<usize, usize>>,
+    /// The bytes up to the end of the furthest code so far.
+    extent: AtomicUsize,
 }
 
 static CACHE: OnceLock<Option<CodeCache>> = OnceLock::new();
@@ -29,7 +32,8 @@ impl CodeCache {
             let size = vm().options.code_cache_size.next_multiple_of(GRANULE);
             let (memory, owners) =
                 (Region::executable(size).ok()?, Region::anywhere(size / GRANULE * size_of::<usize>()).ok()?);
-            Some(CodeCache { free: Mutex::new(BTreeMap::from([(memory.start(), memory.end())])), memory, owners })
+            let free = Mutex::new(BTreeMap::from([(memory.start(), memory.end())]));
+            Some(CodeCache { memory, owners, free, extent: AtomicUsize::new(0) })
         };
         CACHE.get_or_init(reserve).as_ref()
     }
@@ -39,7 +43,15 @@ impl CodeCache {
         let (start, end) = free.iter().map(|(&start, &end)| (start, end)).find(|(start, end)| end - start >= size)?;
         free.remove(&start);
         free.extend((start + size < end).then_some((start + size, end)));
+        self.extent.fetch_max(start + size - self.memory.start(), Relaxed);
         Some(start)
+    }
+
+    pub fn usage() -> Usage {
+        let Some(Some(cache)) = CACHE.get() else { return Usage::default() };
+        let free = cache.free.lock();
+        let unused: usize = free.iter().map(|(start, end)| end - start).sum();
+        Usage { used: cache.memory.end() - cache.memory.start() - unused, capacity: cache.extent.load(Relaxed) }
     }
 
     /// No thread may be running the code there, or about to.

@@ -1,6 +1,7 @@
 //! Java's polynomial hash: `hash = 31 * hash + element`.
 
-use multiversion::multiversion;
+use crate::arch::widest_vectors;
+use macro_rules_attribute::apply;
 
 const LANES: usize = 32;
 
@@ -39,7 +40,7 @@ fn short<T: Copy + Into<i32>>(hash: i32, elements: &[T]) -> i32 {
 #[inline(never)]
 fn long<T: Copy + Into<i32>>(hash: i32, elements: &[T]) -> i32 {
     /// Each lane hashes every `LANES`th element.
-    #[multiversion(targets("x86_64+avx2"))]
+    #[apply(widest_vectors)]
     fn wide<T: Copy + Into<i32>>(hash: i32, elements: &[T]) -> i32 {
         let (rows, rest) = elements.as_chunks::<LANES>();
         let mut lanes = [0i32; LANES];

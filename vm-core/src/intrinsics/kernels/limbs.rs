@@ -3,7 +3,8 @@
 //! Products are formed on copies in 64-bit limbs, the least significant first, which takes a quarter of the
 //! multiplications.
 
-use multiversion::multiversion;
+use crate::arch::widest_vectors;
+use macro_rules_attribute::apply;
 use smallvec::SmallVec;
 
 /// Holds the operands and the product of any multiplication that `BigInteger` leaves unsplit, unless it is lopsided.
@@ -165,7 +166,7 @@ fn funnel(high: u32, low: u32, left: u32) -> u32 {
 }
 
 /// Sets each digit of `target` from two neighbours in `source`, which is longer by one.
-#[multiversion(targets("x86_64+avx2"))]
+#[apply(widest_vectors)]
 pub fn shift(source: &[u32], target: &mut [u32], left: u32) {
     for ((target, &high), &low) in target.iter_mut().zip(source).zip(&source[1..]) {
         *target = funnel(high, low, left);
@@ -173,7 +174,7 @@ pub fn shift(source: &[u32], target: &mut [u32], left: u32) {
 }
 
 /// As [`shift`], into all but the last of the digits themselves.
-#[multiversion(targets("x86_64+avx2"))]
+#[apply(widest_vectors)]
 pub fn shift_to_front(digits: &mut [u32], left: u32) {
     for index in 1..digits.len() {
         digits[index - 1] = funnel(digits[index - 1], digits[index], left);
@@ -181,7 +182,7 @@ pub fn shift_to_front(digits: &mut [u32], left: u32) {
 }
 
 /// As [`shift`], into all but the first of the digits themselves.
-#[multiversion(targets("x86_64+avx2"))]
+#[apply(widest_vectors)]
 pub fn shift_to_back(digits: &mut [u32], left: u32) {
     for index in (1..digits.len()).rev() {
         digits[index] = funnel(digits[index - 1], digits[index], left);

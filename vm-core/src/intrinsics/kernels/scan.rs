@@ -1,7 +1,8 @@
 //! Finds the first element that meets a condition, eight bytes at a time.
 
+use crate::arch::widest_vectors;
 use bytemuck::{Pod, cast_slice};
-use multiversion::multiversion;
+use macro_rules_attribute::apply;
 
 const BLOCK: usize = 64;
 
@@ -62,7 +63,7 @@ fn first_in_words(a: &[u8], b: &[u8], mark: impl Fn(u64, u64) -> u64) -> usize {
     position(length - 8, mark(u64::from_le_bytes(a_last), u64::from_le_bytes(b_last)))
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[apply(widest_vectors)]
 fn first_in_blocks<F: Fn(u64, u64) -> u64>(a: &[u8], b: &[u8], mark: F) -> usize {
     let mut start = 0;
     for (a, b) in a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0) {

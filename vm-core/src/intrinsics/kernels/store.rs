@@ -1,6 +1,7 @@
 //! Fills arrays, and copies between elements of different widths.
 
-use multiversion::multiversion;
+use crate::arch::widest_vectors;
+use macro_rules_attribute::apply;
 
 /// Sets each element of `target` from the one in `source`, as far as both go.
 #[inline(always)]
@@ -32,7 +33,7 @@ fn convert_ends<const N: usize, S: Copy, T>(source: &[S], target: &mut [T], chan
 
 #[inline(never)]
 fn convert_long<S: Copy, T>(source: &[S], target: &mut [T], change: impl Fn(S) -> T) {
-    #[multiversion(targets("x86_64+avx2"))]
+    #[apply(widest_vectors)]
     fn wide<S: Copy, T, F: Fn(S) -> T>(source: &[S], target: &mut [T], change: F) {
         for (target, &source) in target.iter_mut().zip(source) {
             *target = change(source);
@@ -76,7 +77,7 @@ fn fill_ends<const N: usize>(bytes: &mut [u8], word: u64) {
 
 #[inline(never)]
 fn fill_long(bytes: &mut [u8], word: u64) {
-    #[multiversion(targets("x86_64+avx2"))]
+    #[apply(widest_vectors)]
     fn wide(bytes: &mut [u8], word: u64) {
         fill_ends::<32>(bytes, word);
         // Stores that straddle cache lines take twice as long.
