@@ -30,6 +30,7 @@ const SAMPLED: &str = "-sampled";
 /// It names this executable even after an upgrade has replaced the file.
 const EXECUTABLE: &str = "/proc/self/exe";
 const RETRY_AFTER: Duration = Duration::from_secs(60);
+const ABANDONED_AFTER: Duration = Duration::from_hours(30 * 24);
 
 struct Cache<'a> {
     jdk: &'a Jdk,
@@ -80,6 +81,7 @@ impl Cache<'_> {
         if last_attempt.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < RETRY_AFTER)) {
             return Err(io::Error::other("the last attempt failed"));
         }
+        let _ = self.remove_abandoned();
         // The maker that a killed VM left behind may still write to the old one.
         let _ = fs::remove_file(&draft_path);
         let draft = File::options().write(true).create_new(true).mode(0o600).open(&draft_path)?;
@@ -89,6 +91,18 @@ impl Cache<'_> {
         seal.set_len(0)?;
         seal.write_all((sources + &identity(&draft.metadata()?)).as_bytes())?;
         self.open()
+    }
+
+    /// Removes the snapshots that nothing has read for long, such as those of an earlier release or JDK.
+    fn remove_abandoned(&self) -> io::Result<()> {
+        for entry in fs::read_dir(self.stem.parent().expect("a home lies in a root"))? {
+            let path = entry?.path();
+            let is_large = path.extension().is_some_and(|extension| extension == "snapshot" || extension == "draft");
+            if is_large && path.metadata()?.accessed()?.elapsed().is_ok_and(|idle| idle > ABANDONED_AFTER) {
+                fs::remove_file(path)?;
+            }
+        }
+        Ok(())
     }
 
     /// The maker gets nothing of this run: no options, environment or working directory.

@@ -90,6 +90,10 @@ pub fn snapshot_is_renewed(sandbox: &Sandbox) -> Result<()> {
     ];
     install()?;
     ensure!(cached.uses_snapshot(Command::new(&copy), &[])?, "the first run has no snapshot");
+    let abandoned = File::create(sandbox.dir.join("cache/merapi/abandoned.snapshot"))?;
+    abandoned.set_times(fs::FileTimes::new().set_accessed(std::time::UNIX_EPOCH))?;
+    fs::remove_file(cached.file("seal")?)?;
+    ensure!(cached.uses_snapshot(Command::new(&copy), &[])? && cached.files("snapshot")?.len() == 1, "one is left");
     for (name, change) in changes {
         let before = cached.generation()?;
         change()?;
