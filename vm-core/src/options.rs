@@ -60,6 +60,8 @@ pub struct Options {
     pub enable_preview: bool,
     /// Whether `finalize` methods run.
     pub finalization: bool,
+    /// Whether stack traces have the frames of hidden classes and methods.
+    pub show_hidden_frames: bool,
     pub exit_on_out_of_memory: bool,
     /// Bytes that the heap may use before it first collects everything.
     pub initial_heap: usize,
@@ -109,6 +111,7 @@ impl Default for Options {
             verification: Verification::Remote,
             enable_preview: false,
             finalization: true,
+            show_hidden_frames: false,
             exit_on_out_of_memory: false,
             initial_heap: 0,
             max_heap: 1 << 30,
@@ -151,6 +154,7 @@ impl Options {
             compile_commands: _, disabled_passes: _, print_ir: _, print_compilation: _, print_inlining: _,
             print_deoptimization: _, perf_map: _, listed_ir: _, listed_machine_code: _, class_log: _, gc_log: _,
             gc_every_nth_safepoint: _, verify_heap: _, verify_ir: _, deoptimize_a_lot: _,
+            show_hidden_frames: _,
         } = self else { return None };
         let top_level = if self.profiles() { 4 } else { self.compiles().into() };
         Some(Options { top_level, is_sampled: *is_sampled, max_heap: 2 << 20, ..Options::default() })

@@ -28,7 +28,7 @@ pub const IGNORED_TUNING: &str = "\
     MaxInlineLevel MaxInlineSize MaxJavaStackTraceDepth MaxMetaspaceSize MaxTenuringThreshold MetaspaceSize \
     MinHeapFreeRatio MinRAMPercentage NativeMemoryTracking NewRatio OmitStackTraceInFastThrow OptimizeStringConcat \
     ParallelGCThreads ParallelRefProcEnabled PerfDisableSharedMem PreserveFramePointer PrintWarnings \
-    SegmentedCodeCache SharedArchiveFile ShowHiddenFrames SoftRefLRUPolicyMSPerMB SurvivorRatio \
+    SegmentedCodeCache SharedArchiveFile SoftRefLRUPolicyMSPerMB SurvivorRatio \
     UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAdaptiveSizePolicy UseBiasedLocking \
     UseCompactObjectHeaders UseCompressedClassPointers UseCompressedOops UseContainerSupport UseG1GC \
     UseGCOverheadLimit UseLargePages UseNUMA UseParallelGC UsePerfData UseSerialGC UseShenandoahGC \

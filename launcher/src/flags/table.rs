@@ -88,7 +88,7 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
             => s.toolbox.watch.trace = Some(method_name(v)?);
     }
     "The program's environment", for_vm: true {
-        "-D<name>=<value>": "Sets a system property." => values::property(s, v);
+        "-D<name>=<value>": "Sets a system property." => values::property(s, v)?;
         "-ea[:<name>]" | "-enableassertions[:<name>]": "Enables assertions, in all user classes, a class or a `package...`."
             => assertions(s, Some(v), true);
         "-da[:<name>]" | "-disableassertions[:<name>]": "Disables assertions likewise." => assertions(s, Some(v), false);
@@ -105,6 +105,10 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
             => s.options.verification = values::verification(v)?;
         "-verify": "Verifies all classes." => s.options.verification = Verification::All;
         "-noverify": "Verifies no classes." => s.options.verification = Verification::None;
+        "-XX:±BytecodeVerificationRemote": "With `-`, verifies no classes."
+            => s.options.verification = if v == "+" { Verification::Remote } else { Verification::None };
+        "-XX:±ShowHiddenFrames": "Keeps the frames of lambda classes and method handles in stack traces."
+            => s.options.show_hidden_frames = v == "+";
         "-Xrs": "Leaves SIGHUP, SIGINT, SIGQUIT and SIGTERM alone." => s.config.reduce_signals = true;
         "-XX:ActiveProcessorCount=<n>": "The number of processors to report."
             => s.config.processors = usize::try_from(number(v, -1..=i32::MAX)?).ok().filter(|&count| count > 0);

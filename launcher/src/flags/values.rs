@@ -55,9 +55,13 @@ pub fn verification(text: &str) -> Result<Verification, String> {
     )
 }
 
-pub fn property(settings: &mut Settings, text: &str) {
+pub fn property(settings: &mut Settings, text: &str) -> Result<(), String> {
     let (key, value) = text.split_once('=').unwrap_or((text, ""));
+    if matches!(key, "java.ext.dirs" | "java.endorsed.dirs") && !matches!(value, "" | "\"\"") {
+        return Err("no supported JDK loads classes from there; use the class path".into());
+    }
     settings.set_property(key, value);
+    Ok(())
 }
 
 pub fn assertions(settings: &mut Settings, target: Option<&str>, enables: bool) {

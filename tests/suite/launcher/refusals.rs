@@ -53,6 +53,7 @@ pub fn bad_options(sandbox: &Sandbox) -> Result<()> {
         ("-Xmx12q", "12q"),
         ("-Xmx99999999999999999999g", "99999999999999999999g"),
         ("-Xss-1", "-Xss"),
+        ("-Djava.ext.dirs=lib", "class path"),
     ] {
         sandbox.probe(&[option], &["heap"])?.is_refused(subject)?;
     }

@@ -66,7 +66,7 @@ impl Recording {
     }
 
     fn push(&mut self, frame: Frame) {
-        if frame.method.hints().contains(MethodHints::HIDDEN) {
+        if frame.method.hints().contains(MethodHints::HIDDEN) && !vm().options.show_hidden_frames {
             if self.depth() == 0 {
                 self.words[0] = THROWN_IN_HIDDEN_FRAME;
             }
@@ -75,6 +75,10 @@ impl Recording {
         self.words.push(frame.method.address() as u32);
         self.words.push(frame.bci.0);
         let class = frame.method.class();
+        // A hidden class can be unloaded before its loader.
+        if class.is_hidden {
+            return self.unloadable.push(class);
+        }
         let loader = class.loader;
         if loader.is_boot() || loader == self.last_permanent.loader {
             return;
