@@ -36,7 +36,8 @@ public class CompileAll {
 
     private static boolean compile(String options, String line, String classes, PrintWriter messages) {
         List<String> words = new ArrayList<>(List.of("-d", classes, "-proc:none", "-encoding", "UTF-8"));
-        words.addAll(List.of((options + "-XDignore.symbol.file").split("\t")));
+        words.add("-XDignore.symbol.file");
+        words.addAll(List.of(options.split("\t")));
         for (String word : line.split("\t")) {
             if (!word.endsWith(".jasm") && !word.endsWith(".jcod")) words.add(word);
             else if (!assemble(word, classes, messages)) return false;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** Runs a test's main method as jtreg does: the test ends when it returns, and fails if any of its threads throws. */
 public class Launch extends ThreadGroup {
-    private static final int SKIPPED = 97;
+    private static final int SKIPPED = 77;
 
     private Launch() {
         super("MainThreadGroup");
@@ -33,6 +33,7 @@ public class Launch extends ThreadGroup {
 
     @Override
     public void uncaughtException(Thread thread, Throwable failure) {
+        if (failure.getClass().getName().equals("java.lang.ThreadDeath")) return;
         int status = 1;
         try {
             failure.printStackTrace();

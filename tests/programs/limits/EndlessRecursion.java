@@ -4,6 +4,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Recursion that passes through the VM ends in StackOverflowError, and leaves no lock held. */
 public class EndlessRecursion {
@@ -30,6 +32,23 @@ public class EndlessRecursion {
                 return locking(depth + 1) + 1;
             }
         }
+    }
+
+    /** Tries to lock with ever more room. An overflow may come before the lock is taken, but not halfway. */
+    static void lockAtTheBottom(Lock lock) {
+        try {
+            lockAtTheBottom(lock);
+        } catch (StackOverflowError e) {
+            lock.lock();
+        }
+    }
+
+    static int halfTakenLocks() throws InterruptedException {
+        ReentrantReadWriteLock shared = new ReentrantReadWriteLock();
+        // Only readers after the first keep their count in a thread-local variable.
+        Check.inThreads(2, thread -> shared.readLock().tryLock() ? 1 : 0);
+        lockAtTheBottom(shared.readLock());
+        return shared.getReadLockCount() - 2 - shared.getReadHoldCount();
     }
 
     static int walking(int depth) {
@@ -61,6 +80,7 @@ public class EndlessRecursion {
             Check.show("proxies", Check.thrownBy(proxy::run));
             Check.show("class loading", Check.outcome(() -> new Asking().loadClass("First")));
             Check.show("stack traces", Check.outcome(() -> walking(0)));
+            Check.show("half-taken locks", halfTakenLocks());
             Check.show("locks", Check.outcome(() -> locking(0)), Thread.holdsLock(LOCK),
                     Thread.holdsLock(EndlessRecursion.class));
         }

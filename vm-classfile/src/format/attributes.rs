@@ -110,7 +110,13 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn table<const N: usize>(&self, name: &str, body: &'a [u8]) -> Checked<Table<'a, N>> {
         let mut reader = Reader::new(body);
         let table = reader.table();
-        require!(self, table.is_ok() && reader.rest.is_empty(), "{name} attribute has wrong length");
+        let fits = table.is_ok() && reader.rest.is_empty();
+        match name {
+            "InnerClasses" | "NestMembers" | "PermittedSubclasses" => {
+                require!(self, fits, "Wrong {name} attribute length")
+            }
+            _ => require!(self, fits, "{name} attribute has wrong length"),
+        }
         Ok(table?)
     }
 

@@ -40,7 +40,7 @@ impl Extension {
 bitflags::bitflags! {
     /// The JDK's internal annotations on a method.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct MethodHints: u8 {
+    pub struct MethodHints: u16 {
         const CALLER_SENSITIVE = 1;
         /// Left out of stack traces, as all methods of hidden classes are.
         const HIDDEN = 2;
@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const SCOPED = 64;
         /// Never compiled or inlined, because the VM reads its arguments off the stack.
         const STAYS_INTERPRETED = 128;
+        /// A critical section that a stack overflow would leave half done.
+        const RESERVED_STACK = 256;
     }
 }
 
@@ -61,6 +63,7 @@ const HINT_ANNOTATIONS: &[(&str, MethodHints)] = &[
     ("Ljdk/internal/vm/annotation/DontInline;", MethodHints::DONT_INLINE),
     ("Ljava/lang/invoke/LambdaForm$Compiled;", MethodHints::COMPILED_LAMBDA_FORM),
     ("Ljdk/internal/vm/annotation/ChangesCurrentThread;", MethodHints::CHANGES_CURRENT_THREAD),
+    ("Ljdk/internal/vm/annotation/ReservedStackAccess;", MethodHints::RESERVED_STACK),
     ("Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", MethodHints::SCOPED),
 ];
 

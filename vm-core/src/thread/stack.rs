@@ -5,6 +5,7 @@
 //! compiled frames on the native stack. So no walk ever goes through Rust or C frames.
 
 use super::Thread;
+use crate::class::MethodHints;
 use crate::engines::RootVisitor;
 use crate::memory::Region;
 use crate::{JResult, Method, MethodRef, RawRef, vm};
@@ -16,6 +17,10 @@ pub const NATIVE_STACK_RESERVE: usize = 256 << 10;
 
 /// Slot stack that calls leave free, for deoptimisation and for arguments.
 pub const SLOT_STACK_RESERVE: usize = 64 << 10;
+
+/// How much of each reserve the JDK's locks may use to finish locking or unlocking, and how many calls deep.
+const CRITICAL_ALLOWANCE: usize = 24 << 10;
+const CRITICAL_DEPTH: usize = 32;
 
 /// The address of a slot in a slot stack.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -250,26 +255,35 @@ impl Thread {
         unsafe { (*self.top.get()).slots_end() }
     }
 
-    #[inline]
-    pub fn is_native_stack_exhausted(&self) -> bool {
-        let marker = 0u8;
-        (std::ptr::from_ref(&marker) as usize) < self.native_stack_limit
-    }
-
     /// Throws `StackOverflowError` if Rust code should not recurse further.
     #[inline]
     pub fn check_native_stack(&self) -> JResult<()> {
-        if self.is_native_stack_exhausted() { Err(self.stack_overflow()) } else { Ok(()) }
+        self.check_room(|allowance| self.has_native_room(allowance))
     }
 
     /// Throws `StackOverflowError` unless both stacks have room for a call whose slots end at `end`.
     #[inline]
     pub fn check_stacks(&self, end: Slots) -> JResult<()> {
-        if end.address() + SLOT_STACK_RESERVE > self.top.get() as usize {
-            Err(self.stack_overflow())
-        } else {
-            self.check_native_stack()
-        }
+        self.check_room(|allowance| {
+            end.address() + SLOT_STACK_RESERVE <= self.top.get() as usize + allowance && self.has_native_room(allowance)
+        })
+    }
+
+    #[inline]
+    fn has_native_room(&self, allowance: usize) -> bool {
+        let marker = 0u8;
+        std::ptr::from_ref(&marker) as usize + allowance >= self.native_stack_limit
+    }
+
+    #[inline]
+    fn check_room(&self, has_room: impl Fn(usize) -> bool) -> JResult<()> {
+        let is_fine = has_room(0) || (has_room(CRITICAL_ALLOWANCE) && self.is_in_critical_section());
+        if is_fine { Ok(()) } else { Err(self.stack_overflow()) }
+    }
+
+    #[cold]
+    fn is_in_critical_section(&self) -> bool {
+        self.frames(CRITICAL_DEPTH).iter().any(|frame| frame.method.hints().contains(MethodHints::RESERVED_STACK))
     }
 
     /// Visits the frames, innermost first, inlined ones included. `visit` must not reach a safepoint.

@@ -23,9 +23,9 @@ fn method(address: u64) -> MethodRef {
 
 /// The callee's machine, unless the stack is full.
 #[inline(always)]
-fn push_frame(machine: Machine, callee: &Translation) -> Option<Machine> {
+fn push_frame(machine: Machine, callee: &Translation, reserve: usize) -> Option<Machine> {
     let (frame, top) = (machine.frame.offset(machine.pc.slot(A)), machine.top.wrapping_sub(1));
-    if frame.offset(callee.frame.slot_count).address() + SLOT_STACK_RESERVE > top as usize {
+    if frame.offset(callee.frame.slot_count).address() + reserve > top as usize {
         return None;
     }
     machine.activation().position = machine.pc.address();
@@ -39,7 +39,7 @@ fn call(machine: Machine, callee: MethodRef) -> Exit {
     let Some(translation) = Translation::by_shortcut(callee) else {
         return Machine { integer: callee.address() as u64, ..machine }.run_handler(handler::<CallElsewhere>());
     };
-    match (!machine.thread.should_poll()).then(|| push_frame(machine, translation)).flatten() {
+    match (!machine.thread.should_poll()).then(|| push_frame(machine, translation, SLOT_STACK_RESERVE)).flatten() {
         Some(entered) => entered.go_to(entered.pc),
         None => machine.defer::<CallSlowly>(callee.address() as u64),
     }
@@ -155,11 +155,20 @@ ops! {
         let (thread, arguments) = (machine.thread, machine.frame.offset(machine.pc.slot(A)));
         let entered = match thread.begin_call(method(machine.integer), arguments) {
             Ok(Callee::Returned(bits)) => return machine.finish_slowly(CALL_EXTRAS, || Ok(Some(bits))),
-            Ok(Callee::Interpret(callee)) => translation_for_call(thread, callee)
-                .and_then(|translation| push_frame(machine, translation).ok_or_else(|| thread.stack_overflow())),
+            Ok(Callee::Interpret(callee)) => translation_for_call(thread, callee).and_then(|translation| {
+                thread.check_stacks(arguments.offset(translation.frame.slot_count))?;
+                Ok(push_frame(machine, translation, 0).expect("there is room"))
+            }),
             Err(thrown) => Err(thrown),
         };
-        entered.map_or(Exit::THREW, |entered| entered.defer::<super::branches::Poll>(0))
+        entered.map_or(Exit::THREW, |entered| entered.defer::<PollOnEntry>(0))
+    }
+
+    /// Unlike other polls it cannot throw, since a synchronised method has not taken its lock yet.
+    fn PollOnEntry(machine) {
+        machine.publish();
+        machine.thread.poll();
+        machine.resume_at(machine.pc, 0)
     }
 
     /// The value is `b`, which is narrowed to the method's result type `T`.

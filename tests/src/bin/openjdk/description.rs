@@ -14,12 +14,14 @@ static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)/\*(.*?)\*/"
 pub struct Test {
     /// Its path below the `test` folder, without `.java`.
     pub name: String,
+    /// The folder above it that has a `TEST.ROOT`.
+    pub suite: PathBuf,
     /// The test's own folder, then those of its libraries.
     pub source_path: Vec<PathBuf>,
     /// The options and files of each run of the compiler or an assembler.
     pub compilations: Vec<Vec<String>>,
-    /// Packages of the JDK that the test uses, as `module/package`, and whether it needs them open.
-    pub exports: Vec<(String, bool)>,
+    /// The options that give it the JDK's modules and packages that it names.
+    pub module_options: Vec<String>,
     pub runs: Vec<Run>,
 }
 
@@ -47,7 +49,7 @@ impl Test {
         let dir = file.parent().context("no folder")?;
         let suite = dir.ancestors().find(|dir| dir.join("TEST.ROOT").exists()).context("not in a suite")?;
         let name = file.strip_prefix(root)?.with_extension("").to_string_lossy().into_owned();
-        let mut test = Test { name, source_path: vec![dir.into()], ..Test::default() };
+        let mut test = Test { name, suite: suite.into(), source_path: vec![dir.into()], ..Test::default() };
         for tag in tags {
             let expand = |word: &&str| {
                 word.replace("${jdk.version}", &jdk_version.to_string()).replace("${test.src}", &dir.to_string_lossy())
@@ -65,10 +67,7 @@ impl Test {
                     Some(in_suite) => suite.join(in_suite),
                     None => dir.join(library),
                 })),
-                "modules" => test.exports.extend(words.iter().filter(|word| word.contains('/')).map(|word| {
-                    let (package, access) = word.split_once(':').unwrap_or((word, ""));
-                    (package.to_owned(), access.contains("open"))
-                })),
+                "modules" => words.iter().for_each(|word| test.use_module(word)),
                 "build" if tag[0] != "build" => test.build(words),
                 "compile" if options.is_empty() => test.compile(words),
                 "main" if tag[0] == "@run" => test.add_run(options, words)?,
@@ -84,6 +83,15 @@ impl Test {
             exclusions::check(&fs::read(file)?)?;
         }
         Ok(test)
+    }
+
+    /// Takes `module`, `module/package` or `module/package:open`.
+    fn use_module(&mut self, word: &str) {
+        let (package, access) = word.split_once(':').unwrap_or((word, ""));
+        let module = package.split('/').next().unwrap_or_default();
+        self.module_options.push(format!("--add-modules={module}"));
+        self.module_options.extend((package != module).then(|| format!("--add-exports={package}=ALL-UNNAMED")));
+        self.module_options.extend(access.contains("open").then(|| format!("--add-opens={package}=ALL-UNNAMED")));
     }
 
     /// The source of `class`, which is a path from one of the source folders, or else a file beside the test.

@@ -49,10 +49,9 @@ impl Suite {
         let mut jobs = String::new();
         for test in tests.iter().filter(|test| !self.results(test).join("javac.txt").exists()) {
             workspace::fresh_dir(&self.results(test).join("classes"))?;
-            let exports = test.exports.iter().map(|(package, _)| format!("--add-exports={package}=ALL-UNNAMED\t"));
-            let (results, exports) = (self.results(test), exports.collect::<String>());
+            let (results, modules) = (self.results(test), test.module_options.join("\t"));
             let (classes, sources) = (join(&self.class_path(test))?, join(&test.source_path)?);
-            jobs += &format!("{}\n-cp\t{classes}\t-sourcepath\t{sources}\t{exports}\n", results.display());
+            jobs += &format!("{}\n-cp\t{classes}\t-sourcepath\t{sources}\t{modules}\n", results.display());
             jobs.extend(test.compilations.iter().map(|words| words.join("\t") + "\n"));
             jobs += "\n";
         }
@@ -110,12 +109,10 @@ impl Suite {
         let script = format!("ip link set lo up && ulimit -c 0 && ulimit -t {} && \"$@\"; exit", self.seconds);
         command.args(ISOLATION).args(["sh", "-c", &script, "sh"]).arg(home.join("bin/java"));
         command.args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UsePerfData", "-ea", "-esa"]).args(flags);
-        for (package, is_open) in &test.exports {
-            command.arg(format!("--add-{}={package}=ALL-UNNAMED", if *is_open { "opens" } else { "exports" }));
-            command.arg(format!("--add-modules={}", package.split('/').next().unwrap_or_default()));
-        }
+        command.args(&test.module_options);
         let (classes, work) = (self.class_path(test), [self.results(test).join("work")]);
-        let properties: [(&str, &[PathBuf]); 10] = [
+        let properties: [(&str, &[PathBuf]); 11] = [
+            ("test.root", std::slice::from_ref(&test.suite)),
             ("test.src", &test.source_path[..1]),
             ("test.src.path", &test.source_path),
             ("test.classes", &classes[..1]),
