@@ -22,7 +22,7 @@ final class Load {
 
         @Override public int applyAsInt(int value) {
             // A negative value is new to compiled code, which is thrown away for it.
-            return value < 0 ? ("negative " + value).length() : TABLE[value & 63] += value;
+            return value < 0 ? ("negative " + value).length() : (TABLE[value & 63] += value);
         }
     }
 
