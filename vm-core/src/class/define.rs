@@ -77,8 +77,11 @@ impl Thread {
             // The snapshot's code is linked to its own class of this name, so no other may take the place.
             self.wake(name)?;
         }
-        let (superclass, interfaces) = self.load_supertypes(loader, name, &file)?;
         let is_weak = hidden.as_ref().is_some_and(|hidden| !hidden.is_strong);
+        if is_weak || !(loader.is_boot() || loader.is_platform() || loader.is_application()) {
+            vm().classes.make_room(self, bytes.len());
+        }
+        let (superclass, interfaces) = self.load_supertypes(loader, name, &file)?;
         let blueprint = Blueprint {
             name,
             flags: file.flags,

@@ -11,7 +11,11 @@ use parking_lot::{Condvar, Mutex, RwLock, RwLockReadGuard};
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+
+/// Roughly what a class that has run takes outside the heap, beside its class file.
+const CLASS_OVERHEAD: usize = 8 << 10;
+const MIN_GROWTH_TO_COLLECT: usize = 24 << 20;
 
 pub struct Classes {
     pub boot_loader: LoaderRef,
@@ -31,6 +35,8 @@ pub struct Classes {
     unloading: RwLock<()>,
     is_unloading_allowed: AtomicBool,
     unloaded: AtomicU64,
+    /// About the bytes of the unloadable classes that were defined since the last chance to unload.
+    growth: AtomicUsize,
 }
 
 /// While this lives, no class is unloaded.
@@ -54,6 +60,7 @@ impl Classes {
             unloading: RwLock::new(()),
             is_unloading_allowed: AtomicBool::new(false),
             unloaded: AtomicU64::new(0),
+            growth: AtomicUsize::new(0),
         }
     }
 
@@ -76,7 +83,7 @@ impl Classes {
     }
 
     pub(crate) fn may_unload(&self) -> bool {
-        // The writer is `System.gc`, which has waited for the readers to leave.
+        // The writer is the thread that collects, which has waited for the readers to leave.
         self.is_unloading_allowed.load(SeqCst) || self.unloading.try_write().is_some()
     }
 
@@ -84,8 +91,22 @@ impl Classes {
     pub(crate) fn allowing_unloading(&self, thread: &Thread, work: impl FnOnce()) {
         let _no_readers = thread.blocking(|| self.unloading.write());
         self.is_unloading_allowed.store(true, SeqCst);
+        self.growth.store(0, Relaxed);
         work();
         self.is_unloading_allowed.store(false, SeqCst);
+    }
+
+    /// Counts a class that could be unloaded. Classes take little heap, so it would fill long after they have filled
+    /// memory; this collects each time that they have grown by about as much as a full collection must visit.
+    pub(super) fn make_room(&self, thread: &Thread, file_size: usize) {
+        let growth = self.growth.fetch_add(CLASS_OVERHEAD + file_size, Relaxed);
+        let visited = || {
+            let earlier_classes = (self.mirrors.lock().len() * CLASS_OVERHEAD).saturating_sub(growth);
+            earlier_classes + vm().heap.usage().used / 4
+        };
+        if growth > MIN_GROWTH_TO_COLLECT && growth > visited() && self.growth.swap(0, Relaxed) >= growth {
+            thread.collect_and_unload("Metadata GC Threshold");
+        }
     }
 
     pub(super) fn new_group(&self) -> &'static ClassGroup {

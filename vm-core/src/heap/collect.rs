@@ -155,7 +155,12 @@ impl Heap {
 impl Thread {
     /// `System.gc`.
     pub fn collect_garbage(&self) {
-        let collect = || _ = self.stop_world(|world| vm().heap.collect(world, Collection::Full, "System.gc()"));
+        self.collect_and_unload("System.gc()");
+    }
+
+    /// A full collection that waits for the compiler, so that it is sure to unload.
+    pub(crate) fn collect_and_unload(&self, cause: &'static str) {
+        let collect = || _ = self.stop_world(|world| vm().heap.collect(world, Collection::Full, cause));
         vm().classes.allowing_unloading(self, collect);
     }
 
