@@ -105,6 +105,9 @@ pub trait Compiler: Sync {
     /// A shared memory session has closed: deoptimises the frames that may have checked it before a loop.
     fn recheck_sessions(&self, world: &World);
 
+    /// Does what the options ask for at the end of the process.
+    fn before_exit(&self, thread: &Thread);
+
     /// Total time spent compiling.
     fn compile_time(&self) -> std::time::Duration;
 

@@ -1,6 +1,10 @@
 //! The settings that the launcher hands to the VM.
 
 use crate::log::LogOutput;
+use std::sync::OnceLock;
+
+/// More get in each other's way.
+const MAX_COLLECTOR_THREADS: usize = 8;
 
 /// Which engines run Java code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +72,8 @@ pub struct Options {
     pub max_heap: usize,
     /// Bytes of the nursery, or `None` to let it adapt.
     pub nursery_size: Option<usize>,
+    /// Unless it is set, [`Options::collector_threads`] finds it when a collection is first long enough to ask.
+    pub collector_threads: OnceLock<usize>,
     pub stack_size: usize,
     /// Threads wait for the compilations that they ask for.
     pub batch_compilation: bool,
@@ -84,6 +90,8 @@ pub struct Options {
     pub print_compilation: bool,
     pub print_inlining: bool,
     pub print_deoptimization: bool,
+    pub print_compiler_statistics: bool,
+    pub compile_all_at_exit: bool,
     /// Names compiled methods in `/tmp/perf-PID.map`.
     pub perf_map: bool,
     /// A profiler samples the threads, so code must tell which method it is in.
@@ -116,6 +124,7 @@ impl Default for Options {
             initial_heap: 0,
             max_heap: 1 << 30,
             nursery_size: None,
+            collector_threads: OnceLock::new(),
             stack_size: 1 << 20,
             batch_compilation: false,
             top_level: 4,
@@ -127,6 +136,8 @@ impl Default for Options {
             print_compilation: false,
             print_inlining: false,
             print_deoptimization: false,
+            print_compiler_statistics: false,
+            compile_all_at_exit: false,
             perf_map: false,
             is_sampled: false,
             traced: None,
@@ -143,6 +154,11 @@ impl Default for Options {
 }
 
 impl Options {
+    pub fn collector_threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_COLLECTOR_THREADS));
+        *self.collector_threads.get_or_init(cores)
+    }
+
     /// The options under which the snapshot for a run with these is made, or `None` if it can have none.
     pub fn for_snapshot(&self) -> Option<Options> {
         // Every field is named, so that whoever adds one decides whether it changes how a class is built or translated.
@@ -152,9 +168,9 @@ impl Options {
             mode: _, top_level: _, enable_preview: _, exit_on_out_of_memory: _, initial_heap: _, max_heap: _,
             nursery_size: _, stack_size: _, batch_compilation: _, compile_threshold: _, code_cache_size: _,
             compile_commands: _, disabled_passes: _, print_ir: _, print_compilation: _, print_inlining: _,
-            print_deoptimization: _, perf_map: _, listed_ir: _, listed_machine_code: _, class_log: _, gc_log: _,
-            gc_every_nth_safepoint: _, verify_heap: _, verify_ir: _, deoptimize_a_lot: _,
-            show_hidden_frames: _,
+            print_deoptimization: _, print_compiler_statistics: _, perf_map: _, listed_ir: _, listed_machine_code: _,
+            class_log: _, gc_log: _, collector_threads: _, show_hidden_frames: _,
+            gc_every_nth_safepoint: _, verify_heap: _, verify_ir: _, deoptimize_a_lot: _, compile_all_at_exit: _,
         } = self else { return None };
         let top_level = if self.profiles() { 4 } else { self.compiles().into() };
         Some(Options { top_level, is_sampled: *is_sampled, max_heap: 2 << 20, ..Options::default() })

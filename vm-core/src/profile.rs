@@ -130,6 +130,8 @@ bitflags::bitflags! {
         const EVIDENT = Self::FAILED_CHECK.bits() | Self::BRANCH.bits() | Self::CLASS.bits();
         /// One of several evident surprises.
         const UNATTRIBUTED = 8192;
+        /// Two objects or arrays that this loop uses were one.
+        const ALIAS = 16384;
     }
 }
 
@@ -149,6 +151,7 @@ impl Surprises {
             Self::HOT => "template code grew hot",
             Self::ALLOCATION => "allocation needed a collection",
             Self::ARRAY_CLASS => "array is of a subclass",
+            Self::ALIAS => "loop reads and writes one array under two names",
             Self::UNATTRIBUTED => "one of several bets near here failed",
             _ => "rare case left to the interpreter",
         }

@@ -3,6 +3,7 @@
 use crate::code::{Code, REGISTRY, Registry};
 use crate::ir::Graph;
 use crate::lower::Backend;
+use crate::statistics::{Section, timed};
 use crate::{build, log, opt};
 use std::fmt;
 use std::sync::Arc;
@@ -71,7 +72,13 @@ pub fn compile(thread: &Thread, backend: &mut Backend, task: &Task) -> Result<Ar
     let (id, watch) = REGISTRY.lock().begin_compilation();
     let identity = Identity { id, method: task.method, osr_bci: task.osr_bci, tier: task.tier };
     log::compilation(&identity, "");
-    let compiled = build::build(thread, task).and_then(|(mut graph, inlining_log)| {
+    let kind = match (task.tier, task.osr_bci) {
+        (Tier::Optimizing, None) => "optimising tier",
+        (Tier::Optimizing, Some(_)) => "optimising tier, entered in a loop",
+        _ => "template tier",
+    };
+    let compiled = timed(Section::Compilations, kind, || {
+        let (mut graph, inlining_log) = timed(Section::Stages, "building", || build::build(thread, task))?;
         inlining_log.iter().for_each(|line| log_line(format_args!("{line}")));
         opt::optimize(thread, task, &mut graph);
         crate::listing::show_ir(task, &graph);

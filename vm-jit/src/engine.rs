@@ -3,7 +3,7 @@
 use crate::code::cache::CodeCache;
 use crate::code::{REGISTRY, Registry};
 use crate::runtime::{self, frames};
-use crate::{arch, policy, queue};
+use crate::{arch, on_request, policy, queue, statistics};
 use std::ops::ControlFlow;
 use std::time::Duration;
 use vm_classfile::Bci;
@@ -81,6 +81,13 @@ impl Compiler for TieredCompiler {
                 frame.deoptimize_on_return(thread, || REGISTRY.lock().shared(frame.code));
             }
         }
+    }
+
+    fn before_exit(&self, thread: &Thread) {
+        if vm_core::vm().options.compile_all_at_exit {
+            on_request::compile_all(thread);
+        }
+        statistics::print();
     }
 
     fn compile_time(&self) -> Duration {

@@ -19,14 +19,16 @@ mod ir;
 mod listing;
 mod log;
 mod lower;
+mod on_request;
 mod opt;
 mod origins;
 mod policy;
 mod queue;
 mod runtime;
+mod statistics;
 mod tuning;
 
 pub use engine::COMPILER;
-pub use listing::compile_unprofiled;
+pub use on_request::compile_unprofiled;
 pub use opt::pass_names;
 pub use origins::interrupted_frames;

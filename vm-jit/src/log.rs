@@ -4,14 +4,17 @@
 use crate::compile::Identity;
 use crate::ir::Reason;
 use crate::runtime::frames::CompiledFrame;
+use crate::statistics::{self, Section};
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
 use std::sync::LazyLock;
+use std::time::Duration;
+use vm_classfile::Bci;
 use vm_core::events::Event;
 use vm_core::thread::Tier;
-use vm_core::{Thread, log_line, vm};
+use vm_core::{MethodRef, Thread, log_line, vm};
 
 /// Prints a compilation's line, with `note` after it.
 pub fn compilation(identity: &Identity, note: &str) {
@@ -61,7 +64,7 @@ pub fn name_for_perf(identity: &Identity, addresses: Range<usize>) {
 pub fn failed_guard(thread: &Thread, frame: CompiledFrame, reason: Option<Reason>) {
     let Some(Reason { method, bci, surprise }) = reason else { return deoptimized_at_site(thread, frame, "stress") };
     let compiled = frame.code.identity.method;
-    thread.report(Event::Deoptimized { compiled, method, bci, reason: surprise.explanation() });
+    deoptimized(thread, compiled, (method, bci), surprise.explanation());
 }
 
 /// The frame deoptimises as its callee returns.
@@ -72,5 +75,10 @@ pub fn lost_frame(thread: &Thread, frame: CompiledFrame) {
 
 fn deoptimized_at_site(thread: &Thread, frame: CompiledFrame, reason: &'static str) {
     let (compiled, place) = (frame.code.identity.method, &frame.code.frames[frame.state().frame]);
-    thread.report(Event::Deoptimized { compiled, method: place.method, bci: place.bci, reason });
+    deoptimized(thread, compiled, (place.method, place.bci), reason);
+}
+
+fn deoptimized(thread: &Thread, compiled: MethodRef, (method, bci): (MethodRef, Bci), reason: &'static str) {
+    statistics::count(Section::Deoptimisations, reason, Duration::ZERO);
+    thread.report(Event::Deoptimized { compiled, method, bci, reason });
 }

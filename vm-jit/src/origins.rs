@@ -2,7 +2,8 @@
 //! and for listings.
 //!
 //! The builder numbers nodes as it makes them, so a bytecode owns a run of numbers. Lowering passes the owner to
-//! Cranelift as a source location. A node that a pass has made counts as part of what was lowered before it.
+//! Cranelift as a source location. A copy has the owner of its original; any other node that a pass has made counts as
+//! part of what was lowered before it.
 
 use crate::arch::Interruption;
 use crate::code::cache::CodeCache;
@@ -33,6 +34,8 @@ pub struct Origins {
     open: Vec<usize>,
     /// The first node that the builder did not make.
     end: Option<Value>,
+    /// Pairs of a copy and its original; sorted.
+    copies: Vec<(Value, Value)>,
     /// The offset at which each stretch of machine code starts, with its origin; sorted.
     stretches: Vec<(u32, u32)>,
 }
@@ -55,15 +58,29 @@ impl Origins {
         self.end = Some(next_node);
     }
 
+    pub fn note_copy(&mut self, copy: Value, original: Value) {
+        if vm().options.is_sampled {
+            self.copies.push((copy, self.original_of(original)));
+        }
+    }
+
+    fn original_of(&self, node: Value) -> Value {
+        self.copies.binary_search_by_key(&node, |&(copy, _)| copy).map_or(node, |found| self.copies[found].1)
+    }
+
     pub fn location_of(&self, node: Value) -> Option<SourceLoc> {
+        let node = self.original_of(node);
         let owner = self.all.partition_point(|origin| origin.first_node <= node).checked_sub(1)?;
         (node < self.end?).then(|| SourceLoc::new(FIRST_LOCATION + owner as u32))
     }
 
-    pub fn placed(self, compiled: &CompiledCode) -> Origins {
+    /// `after` has the offsets of the code that follows Cranelift's, each with a node that it stands for.
+    pub fn placed(self, compiled: &CompiledCode, after: impl Iterator<Item = (u32, Value)>) -> Origins {
         let ranges = compiled.buffer.get_srclocs_sorted().iter();
         let ranges = ranges.filter(|range| !range.loc.is_default() && !is_site(range.loc));
-        Origins { stretches: ranges.map(|range| (range.start, range.loc.bits() - FIRST_LOCATION)).collect(), ..self }
+        let after = after.filter_map(|(offset, node)| Some((offset, self.location_of(node)?)));
+        let stretches = ranges.map(|range| (range.start, range.loc)).chain(after);
+        Origins { stretches: stretches.map(|(start, it)| (start, it.bits() - FIRST_LOCATION)).collect(), ..self }
     }
 
     /// Innermost first; none in the prologue.

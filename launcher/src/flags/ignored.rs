@@ -27,7 +27,7 @@ pub const IGNORED_TUNING: &str = "\
     InitialCodeCacheSize InitialRAMPercentage InitiatingHeapOccupancyPercent MaxGCPauseMillis MaxHeapFreeRatio \
     MaxInlineLevel MaxInlineSize MaxJavaStackTraceDepth MaxMetaspaceSize MaxTenuringThreshold MetaspaceSize \
     MinHeapFreeRatio MinRAMPercentage NativeMemoryTracking NewRatio OmitStackTraceInFastThrow OptimizeStringConcat \
-    ParallelGCThreads ParallelRefProcEnabled PerfDisableSharedMem PreserveFramePointer PrintWarnings \
+    ParallelRefProcEnabled PerfDisableSharedMem PreserveFramePointer PrintWarnings \
     SegmentedCodeCache SharedArchiveFile SoftRefLRUPolicyMSPerMB SurvivorRatio \
     UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAdaptiveSizePolicy UseBiasedLocking \
     UseCompactObjectHeaders UseCompressedClassPointers UseCompressedOops UseContainerSupport UseG1GC \

@@ -110,6 +110,8 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         "-XX:±ShowHiddenFrames": "Keeps the frames of lambda classes and method handles in stack traces."
             => s.options.show_hidden_frames = v == "+";
         "-Xrs": "Leaves SIGHUP, SIGINT, SIGQUIT and SIGTERM alone." => s.config.reduce_signals = true;
+        "-XX:ParallelGCThreads=<n>": "The threads of a long young collection: by default one a core, up to 8."
+            => s.options.collector_threads = (number(v, 0..=1024)? as usize).max(1).into();
         "-XX:ActiveProcessorCount=<n>": "The number of processors to report."
             => s.config.processors = usize::try_from(number(v, -1..=i32::MAX)?).ok().filter(|&count| count > 0);
         "-XX:±ShowCodeDetailsInExceptionMessages": "Says what was null in a `NullPointerException`; on by default."
@@ -184,6 +186,8 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         "-XX:±PrintInlining": "Prints the compiler's inlining decisions." => s.options.print_inlining = v == "+";
         "-XX:±PrintDeoptimization": "Prints each return from compiled code to the interpreter."
             => s.options.print_deoptimization = v == "+";
+        "-XX:±CITime": "At exit, prints the compiler's time by stage, and deoptimisations by reason."
+            => s.options.print_compiler_statistics = v == "+";
         "-XX:PrintIR=<text>": "Prints the IR of methods whose `Class::method` contains the text."
             => s.options.print_ir = Some(v.into());
         "-XX:±DumpPerfMapAtExit": "Names compiled methods for `perf` in `/tmp/perf-PID.map`." => s.options.perf_map = v == "+";
@@ -193,6 +197,8 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
             => s.options.gc_every_nth_safepoint = number(v, 0..=u32::MAX)?;
         "-XX:±VerifyHeap": "Checks the heap around each collection." => s.options.verify_heap = v == "+";
         "-XX:±VerifyIR": "Checks the IR after each pass." => s.options.verify_ir = v == "+";
+        "-XX:±CompileAllAtExit": "At exit, compiles every method of every loaded class in both tiers."
+            => s.options.compile_all_at_exit = v == "+";
         "-XX:±DeoptimizeALot": "Makes guards in compiled code fail." => s.options.deoptimize_a_lot = v == "+";
         "-XX:DisablePasses=<names>": "Leaves out these optimisation passes, separated by commas."
             => s.options.disabled_passes.extend(v.split(',').map(values::pass_name).collect::<Result<Vec<_>, _>>()?);

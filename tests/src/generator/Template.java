@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 public class Template {
-    static final int LENGTH = 32;
+    static final int LENGTH = 32, WIDE = 200;
 
     /** Phase 0 is tame; 1 has extreme numbers, 2 new receivers, 3 nulls, zeroes and short arrays; 4 is tame again. */
     static final int[] CALLS_BY_PHASE = {WARM_CALLS, 300, 300, 300, LAST_CALLS};
@@ -72,6 +72,8 @@ public class Template {
     static int si; static volatile long sj; static float sf; static double sd;
     static boolean[] az; static byte[] ab; static short[] as; static char[] ac;
     static int[] ai; static long[] aj; static float[] af; static double[] ad;
+    static byte[] wb, vb; static short[] ws, vs; static char[] wc, vc; static int[] wi, vi;
+    static long[] wj, vj; static float[] wf, vf; static double[] wd, vd;
     static Node escaped;
     static Node[] nodes;
     static long random;
@@ -107,6 +109,15 @@ public class Template {
             nodes[k] = new Node(v, k, null);
         }
         escaped = nodes[0];
+        wb = new byte[WIDE]; ws = new short[WIDE]; wc = new char[WIDE]; wi = new int[WIDE];
+        wj = new long[WIDE]; wf = new float[WIDE]; wd = new double[WIDE];
+        vb = wb.clone(); vs = ws.clone(); vc = wc.clone(); vi = wi.clone();
+        vj = wj.clone(); vf = wf.clone(); vd = wd.clone();
+        for (int k = 0; k < WIDE; k++) {
+            int v = next(1 << 30) * 5;
+            wb[k] = (byte) v; ws[k] = (short) v; wc[k] = (char) v; wi[k] = v;
+            wj[k] = (long) v * v * v; wf[k] = v / 8f; wd[k] = v / 7.0;
+        }
     }
 
     static long state(long hash) {
@@ -115,7 +126,7 @@ public class Template {
             hash = mix(mix(hash, az[k]), ab[k] + as[k] * 3 + ac[k] * 5 + ai[k] * 7L + aj[k]);
             hash = mix(mix(mix(hash, af[k]), ad[k]), nodes[k]);
         }
-        return hash;
+        return hash + Arrays.deepHashCode(new Object[] {wb, vb, ws, vs, wc, vc, wi, vi, wj, vj, wf, vf, wd, vd});
     }
 
     static long callOnce(Test test, int phase, Node node, int[] data) {

@@ -10,6 +10,7 @@
 //! - NaNs are made canonical before their bits are read, and only exactly specified `Math` functions are called.
 
 mod expressions;
+mod kernels;
 mod loops;
 mod methods;
 mod scope;

@@ -17,6 +17,7 @@ const SIMPLE: &[(u32, Writer)] = &[
     (2, Generator::escape),
     (1, Generator::new_array),
     (1, Generator::bulk_array_operation),
+    (1, Generator::neighbours),
     (1, Generator::lambda),
     (1, Generator::late_class),
     (3, Generator::abrupt_exit),
@@ -26,6 +27,8 @@ const COMPOUND: &[(u32, Writer)] = &[
     (3, Generator::cold_branch),
     (6, Generator::any_loop),
     (2, Generator::array_loop),
+    (3, Generator::kernel),
+    (1, Generator::accumulating_loop),
     (2, Generator::switch),
     (3, Generator::try_statement),
     (2, Generator::synchronized),
@@ -106,7 +109,7 @@ impl Generator {
     fn node_move(&mut self) {
         let target = self.pick_visible(|scope| scope.nodes.clone()).expect("`node` is a parameter");
         let source = if self.one_in(2) { self.allocation() } else { self.node() };
-        let condition = self.condition(0);
+        let condition = if self.one_in(3) { "true".into() } else { self.condition(0) };
         self.line(format!("if ({condition}) {target} = {source};"));
     }
 
@@ -117,7 +120,7 @@ impl Generator {
             1 => format!("{}.next", self.node()),
             _ => "escaped".into(),
         };
-        let condition = self.sometimes_cold_condition();
+        let condition = if self.one_in(2) { "(h & 7) == 0".into() } else { self.sometimes_cold_condition() };
         self.line(format!("if ({condition} && {source} != null) {target} = {source};"));
     }
 
@@ -142,6 +145,33 @@ impl Generator {
             _ => format!("System.arraycopy({from}, {start}, {to}, {other}, {count});"),
         };
         self.line(line);
+    }
+
+    /// Elements side by side, whose checks can be merged. In phase 3 some lie outside the array.
+    fn neighbours(&mut self) {
+        let (at, array) = (self.fresh_name("k"), self.array(Int));
+        self.line(format!("int {at} = phase == 3 ? a : 2 + (a & 15);"));
+        for _ in 0..self.rng.u32(3..=5) {
+            let addend = self.rng.i32(-2..=6);
+            self.line(format!("h += ++{array}[{at} + {addend}];"));
+        }
+    }
+
+    /// A loop that replaces an object and a box each turn, and may let them out on the way.
+    fn accumulating_loop(&mut self) {
+        let [node, boxed, i] = ["n", "k", "i"].map(|prefix| self.fresh_name(prefix));
+        let start = if self.one_in(2) { self.allocation() } else { self.node() };
+        self.line(format!("Node {node} = {start};"));
+        self.line(format!("Long {boxed} = b;"));
+        self.scope.nodes.push(node.clone());
+        self.block(format!("for (int {i} = a & 1; {i} < 6; {i}++)"), |this| {
+            let condition = if this.one_in(2) { "true".into() } else { this.condition(0) };
+            this.line(format!("if ({condition}) {node} = new Node({node}.i + {i}, {node}.j ^ {boxed}, null);"));
+            this.line(format!("{boxed} += {node}.i;"));
+            let also = this.pick::<Writer>(&[Self::escape, Self::node_move, Self::assignment, Self::abrupt_exit]);
+            also(this);
+        });
+        self.line(format!("h += {boxed};"));
     }
 
     fn lambda(&mut self) {

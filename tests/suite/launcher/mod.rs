@@ -90,6 +90,8 @@ const TESTS: &[(&str, Test)] = tests![
     tracing::trace_hot_and_moving,
     compilation_log::compilation_columns,
     passes::each_pass_does_its_work,
+    passes::every_method_compiles,
+    passes::statistics_count_deoptimisations,
     passes::unknown_pass_is_refused,
     compilation_log::compilation_marks_osr,
     compilation_log::compilation_marks_invalidation,

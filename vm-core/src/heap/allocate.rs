@@ -1,4 +1,4 @@
-//! Allocation. Memory is zeroed when a thread takes it, so making an object only writes its header.
+//! Allocation. Each object is zeroed as it is made, so that waiting for its memory overlaps with the program's work.
 
 use super::{Collection, Heap, cards};
 use crate::ExceptionKind::NegativeArraySizeException;
@@ -12,8 +12,9 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::atomic::fence;
 use vm_classfile::BasicType;
 
-/// Small enough to stay in the first-level cache between being zeroed and being filled.
-const TLAB_SIZE: usize = 16 << 10;
+const TLAB_SIZE: usize = 32 << 10;
+/// Zeroing may run this far past an object, so a buffer has as much after its end.
+pub const TLAB_SLACK: usize = 64;
 
 /// How far compiled code may allocate past the end of eden before it polls.
 pub(super) const EDEN_RESERVE: usize = 1 << 20;
@@ -29,10 +30,20 @@ pub struct Tlab {
 }
 
 impl Tlab {
+    /// Zeroed memory. It calls nothing, which the interpreter's handlers need.
     #[inline(always)]
     fn bump(&self, size: usize) -> Option<usize> {
         let address = self.top.get();
-        (address + size <= self.end.get()).then(|| self.top.replace(address + size))
+        (address + size <= self.end.get()).then(|| self.top.set(address + size))?;
+        let mut place = address;
+        loop {
+            // SAFETY: this is the thread's own buffer, and unused from `address` to the end of its slack.
+            (0..4).for_each(|word| unsafe { (place as *mut u64).add(word).write_volatile(0) });
+            place += 4 * size_of::<u64>();
+            if place >= address + size {
+                return Some(address);
+            }
+        }
     }
 
     pub(crate) fn retire(&self) {
@@ -43,11 +54,7 @@ impl Tlab {
 impl Heap {
     fn allocate_in_eden(&self, size: usize, reserve: usize) -> Option<usize> {
         let end = self.eden_end.load(Relaxed) + reserve;
-        let address =
-            self.eden_top.try_update(Relaxed, Relaxed, |top| Some(top + size).filter(|&new| new <= end)).ok()?;
-        // SAFETY: this thread has just taken that part of eden.
-        unsafe { (address as *mut u8).write_bytes(0, size) };
-        Some(address)
+        self.eden_top.try_update(Relaxed, Relaxed, |top| Some(top + size).filter(|&new| new <= end)).ok()
     }
 
     /// After a full collection, the old space may take all that the heap allows.
@@ -84,6 +91,17 @@ fn make_array(address: usize, class: ClassRef, length: usize) -> RawRef {
     // SAFETY: as in `make_object`, which completes the header.
     unsafe { RawRef::from_address(address) }.set(FieldOffset(LENGTH_OFFSET), length as u32);
     make_object(address, class)
+}
+
+/// Makes a new object of the same class and size a copy of `original`.
+fn copy_body(original: RawRef, copy: RawRef) {
+    let body = copy.address() + HEADER_SIZE..copy.address() + copy.size();
+    // SAFETY: the two objects are distinct and of one size.
+    unsafe { ((original.address() + HEADER_SIZE) as *const u8).copy_to_nonoverlapping(body.start as _, body.len()) };
+    if !vm().heap.is_young(copy.address()) {
+        cards::mark_range(body);
+    }
+    fence(Release);
 }
 
 impl Thread {
@@ -140,17 +158,25 @@ impl Thread {
         Some(address)
     }
 
+    pub fn clone_array_without_safepoint(&self, original: RawRef) -> Option<RawRef> {
+        let copy =
+            make_array(self.allocate_without_safepoint(original.size(), true)?, original.class(), original.length());
+        copy_body(original, copy);
+        Some(copy)
+    }
+
     fn allocate_young(&self, size: usize, reserve: usize) -> Option<usize> {
-        let heap = &vm().heap;
-        if size > TLAB_SIZE / 4 || vm().options.gc_every_nth_safepoint != 0 {
-            return heap.allocate_in_eden(size, reserve);
+        let takes_buffer = size <= TLAB_SIZE / 8 && vm().options.gc_every_nth_safepoint == 0;
+        let address = vm().heap.allocate_in_eden(if takes_buffer { TLAB_SIZE } else { size }, reserve)?;
+        if takes_buffer {
+            self.tlab.retire();
+            self.tlab.taken.set(self.tlab.taken.get() + (TLAB_SIZE - TLAB_SLACK - size) as u64);
+            self.tlab.top.set(address + size);
+            self.tlab.end.set(address + TLAB_SIZE - TLAB_SLACK);
         }
-        let buffer = heap.allocate_in_eden(TLAB_SIZE, reserve)?;
-        self.tlab.retire();
-        self.tlab.taken.set(self.tlab.taken.get() + (TLAB_SIZE - size) as u64);
-        self.tlab.top.set(buffer + size);
-        self.tlab.end.set(buffer + TLAB_SIZE);
-        Some(buffer)
+        // SAFETY: this thread has just taken that part of eden.
+        unsafe { (address as *mut u8).write_bytes(0, size) };
+        Some(address)
     }
 
     /// An instance, if the thread's buffer has room.
@@ -253,15 +279,7 @@ impl Thread {
         let class = original.class();
         let copy =
             if class.is_array() { self.allocate_array(class, original.length() as i32) } else { self.allocate(class) }?;
-        let body = copy.address() + HEADER_SIZE..copy.address() + copy.size();
-        // SAFETY: the two objects are distinct and of one size.
-        unsafe {
-            ((original.raw().address() + HEADER_SIZE) as *const u8).copy_to_nonoverlapping(body.start as _, body.len())
-        };
-        if !vm().heap.is_young(copy.address()) {
-            cards::mark_range(body);
-        }
-        fence(Release);
+        copy_body(original.raw(), copy);
         if class.has_finalizer { self.register_finalizer(copy) } else { Ok(copy) }
     }
 }

@@ -7,6 +7,7 @@
 mod allocate;
 pub mod cards;
 mod collect;
+mod copy_buffers;
 mod full;
 mod mark_bitmap;
 mod objects;
@@ -15,10 +16,11 @@ mod out_of_memory;
 mod policy;
 mod references;
 mod root_table;
+mod sharing;
 mod verify;
 mod young;
 
-pub use allocate::Tlab;
+pub use allocate::{TLAB_SLACK, Tlab};
 pub use collect::{Collection, CollectionRecord, CollectorStatistics};
 pub use root_table::Root;
 pub(crate) use root_table::RootTable;

@@ -1,9 +1,11 @@
 //! The collector's view of objects: where their references are.
 
 use crate::class::FieldOffset;
-use crate::object::layout::ELEMENTS_OFFSET;
-use crate::{ClassRef, RawRef};
+use crate::object::layout::*;
+use crate::{ClassRef, RawRef, vm};
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use vm_classfile::BasicType;
 
 /// The address of a reference field or element.
 #[derive(Clone, Copy)]
@@ -83,4 +85,25 @@ pub(super) fn move_object(object: RawRef, target: usize, size: usize) {
             to.add(word).write_volatile(from.add(word).read());
         }
     }
+}
+
+/// Makes a gap a dead object, so that its space can be walked.
+pub(super) fn fill_gap(gap: Range<usize>) {
+    let (filler, known) = (object_at(gap.start), vm().known());
+    let class = match gap.len() {
+        0 => return,
+        HEADER_SIZE => known.object,
+        size => {
+            filler.set(FieldOffset(LENGTH_OFFSET), ((size - ELEMENTS_OFFSET) / 8) as u32);
+            known.primitive(BasicType::Long).existing_array_class().expect("the VM makes it as it starts")
+        }
+    };
+    filler.set(FieldOffset(CLASS_OFFSET), class.address() as u64);
+}
+
+/// The class word and the state word together.
+#[inline(always)]
+pub(super) fn header_of<'a>(object: RawRef) -> &'a AtomicU64 {
+    // SAFETY: an object starts with its aligned header.
+    unsafe { AtomicU64::from_ptr(object.address() as *mut u64) }
 }

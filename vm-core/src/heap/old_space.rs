@@ -12,8 +12,37 @@ pub(super) struct OldSpace {
     top: usize,
     /// Memory from here on is zero. Up to here the pages stay in place, since they will be needed again.
     used_before: usize,
-    /// For each card, the object that covers its first byte.
     first_objects: Region,
+}
+
+/// For each card of the old space, the object that covers its first byte.
+#[derive(Clone, Copy)]
+pub(super) struct FirstObjects {
+    table: usize,
+    space: usize,
+}
+
+impl FirstObjects {
+    #[inline(always)]
+    fn entry(self, card_start: usize) -> *mut u32 {
+        (self.table as *mut u32).wrapping_add((card_start - self.space) >> CARD_SHIFT)
+    }
+
+    #[inline(always)]
+    pub fn record(self, object: Range<usize>) {
+        let mut card_start = object.start.next_multiple_of(CARD_SIZE);
+        while card_start < object.end {
+            // SAFETY: the table has an entry for each card of the space, and only one object covers a card's start.
+            unsafe { self.entry(card_start).write(object_at(object.start).compressed()) };
+            card_start += CARD_SIZE;
+        }
+    }
+
+    /// The object that covers `card_start`, which is in use.
+    pub fn covering(self, card_start: usize) -> RawRef {
+        // SAFETY: `record` wrote this entry.
+        RawRef::decompress(unsafe { self.entry(card_start).read() })
+    }
 }
 
 impl OldSpace {
@@ -26,32 +55,25 @@ impl OldSpace {
         self.start..self.top
     }
 
-    #[inline(always)]
-    fn first_object_entry(&self, card_start: usize) -> *mut u32 {
-        (self.first_objects.start() as *mut u32).wrapping_add((card_start - self.start) >> CARD_SHIFT)
+    pub fn first_objects(&self) -> FirstObjects {
+        FirstObjects { table: self.first_objects.start(), space: self.start }
     }
 
-    /// The heap's limits, not this, keep the space within its reservation.
+    /// Room in which the caller records its objects. The heap's limits, not this, keep the space within its reservation.
+    #[inline(always)]
+    pub fn reserve(&mut self, size: usize) -> usize {
+        self.top += size;
+        self.top - size
+    }
+
     #[inline(always)]
     pub fn allocate(&mut self, size: usize) -> usize {
-        let address = self.top;
-        self.top += size;
-        let mut card_start = address.next_multiple_of(CARD_SIZE);
-        while card_start < self.top {
-            // SAFETY: the table has an entry for each card of the space.
-            unsafe { self.first_object_entry(card_start).write(object_at(address).compressed()) };
-            card_start += CARD_SIZE;
-        }
+        let address = self.reserve(size);
+        self.first_objects().record(address..address + size);
         address
     }
 
-    /// The object that covers `card_start`, which is in use.
-    pub fn object_covering(&self, card_start: usize) -> RawRef {
-        // SAFETY: `allocate` wrote this entry.
-        RawRef::decompress(unsafe { self.first_object_entry(card_start).read() })
-    }
-
-    /// Makes the next allocation start at `top`, for compaction.
+    /// Makes the next allocation start at `top`.
     pub fn rewind(&mut self, top: usize) {
         self.used_before = self.used_before.max(self.top);
         self.top = top;

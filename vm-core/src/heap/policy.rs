@@ -11,6 +11,7 @@ const INITIAL_EDEN: usize = 4 << 20;
 const MAX_EDEN: usize = 512 << 20;
 const MIN_OLD_LIMIT: usize = 24 << 20;
 const GROW_ABOVE_SHARE: f64 = 0.04;
+const COSTLY_SHARE: f64 = 0.12;
 const SHRINK_BELOW_SHARE: f64 = 0.002;
 
 pub(super) struct Policy {
@@ -79,7 +80,9 @@ impl Policy {
         let period = std::mem::replace(&mut self.last_end, Instant::now()).elapsed();
         self.share = (self.share + pause.as_secs_f64() / period.as_secs_f64().max(1e-9)) / 2.0;
         // A larger eden pays only up to a few times what survives; beyond that it just costs memory.
-        let worthwhile = (retained * 3).max(8 * INITIAL_EDEN);
+        let is_costly = self.share > COSTLY_SHARE;
+        let worthwhile =
+            if is_costly { (retained * 6).max(16 * INITIAL_EDEN) } else { (retained * 3).max(8 * INITIAL_EDEN) };
         if self.share > GROW_ABOVE_SHARE && self.wanted_eden < worthwhile {
             self.wanted_eden = (self.wanted_eden * 2).min(self.eden_range.1);
         } else if self.share < SHRINK_BELOW_SHARE {

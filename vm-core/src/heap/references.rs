@@ -37,6 +37,13 @@ impl Discovered {
         true
     }
 
+    /// Adds what another thread has found.
+    pub fn absorb(&mut self, other: Discovered) {
+        self.weak.extend(other.weak);
+        self.finalizers.extend(other.finalizers);
+        self.phantom.extend(other.phantom);
+    }
+
     /// Clears and queues references in order of strength. `sweep_weak_roots` runs with the phantom ones.
     pub fn process<T: Tracer>(tracer: &mut T, heap: &Heap, sweep_weak_roots: impl FnOnce(&T)) {
         let known = vm().known();

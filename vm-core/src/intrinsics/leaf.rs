@@ -1,7 +1,7 @@
 //! Intrinsics as Rust functions that neither throw nor reach a safepoint.
 
 use super::binding::leaf;
-use super::{Intrinsic, arrays, big_integer, digests, strings};
+use super::{Intrinsic, arrays, base64, big_integer, digests, strings};
 use crate::object::try_array_copy;
 use crate::{RawRef, Thread};
 
@@ -103,6 +103,8 @@ impl Intrinsic {
             Adler32Byte => digests::ADLER32.byte,
             Adler32Array => digests::ADLER32.array,
             Adler32Memory => digests::ADLER32.memory,
+            EncodeBase64 => base64::ENCODE,
+            DecodeBase64 => base64::DECODE,
             Md5 => digests::MD5,
             Sha1 => digests::SHA1,
             Sha256 => digests::SHA256,

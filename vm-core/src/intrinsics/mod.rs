@@ -5,6 +5,7 @@
 //! only what is rare, such as arguments for which the method throws.
 
 mod arrays;
+mod base64;
 mod big_integer;
 mod binding;
 mod digests;

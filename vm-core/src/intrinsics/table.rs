@@ -99,6 +99,8 @@ intrinsics! {
         IntLeadingZeros: "numberOfLeadingZeros" "",
         IntTrailingZeros: "numberOfTrailingZeros" "",
         IntReverseBytes: "reverseBytes" "",
+        IntDivideUnsigned: "divideUnsigned" "",
+        IntRemainderUnsigned: "remainderUnsigned" "",
         IntRotateLeft: "rotateLeft" "",
         IntRotateRight: "rotateRight" "",
     }
@@ -108,6 +110,8 @@ intrinsics! {
         LongLeadingZeros: "numberOfLeadingZeros" "",
         LongTrailingZeros: "numberOfTrailingZeros" "",
         LongReverseBytes: "reverseBytes" "",
+        LongDivideUnsigned: "divideUnsigned" "",
+        LongRemainderUnsigned: "remainderUnsigned" "",
         LongRotateLeft: "rotateLeft" "",
         LongRotateRight: "rotateRight" "",
     }
@@ -194,6 +198,12 @@ intrinsics! {
         MontgomerySquare: "implMontgomerySquare" "([I[IIJ[I)[I",
         BigShiftLeft: "shiftLeftImplWorker" "([I[IIII)V",
         BigShiftRight: "shiftRightImplWorker" "([I[IIII)V",
+    }
+    "java/util/Base64$Encoder" {
+        EncodeBase64: "encode0" "([BII[B)I",
+    }
+    "java/util/Base64$Decoder" {
+        DecodeBase64: "decode0" "([BII[B)I",
     }
     "java/util/zip/CRC32" {
         Crc32Byte: "update" "(II)I",

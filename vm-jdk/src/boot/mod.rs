@@ -104,6 +104,7 @@ pub fn halt(thread: &Thread, status: i32) -> ! {
     {
         vm_core::log_line(format_args!("Warning: cannot write {}: {error}", path.display()));
     }
+    vm_core::vm().compiler.before_exit(thread);
     thread.leave_vm();
     jni::run_exit_hook(status);
     std::process::exit(status)

@@ -24,6 +24,9 @@ pub type InstructionSet = yaxpeax_arm::armv8::a64::ARMv8;
 pub const SYNTAX: Syntax =
     Syntax { branches: &["b", "cb", "tb"], endings: &["b", "br", "ret", "udf"], counts_from_end: false };
 
+/// Whether other threads see stores in their order, so that a field's first value can stand in for its zero.
+pub const KEEPS_STORES_IN_ORDER: bool = false;
+
 /// Calls `code` with `method` and the words at `arguments`.
 ///
 /// # Safety

@@ -7,6 +7,9 @@
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 mod cpu;
+#[cfg_attr(target_arch = "x86_64", path = "x86_64_vectors.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64_vectors.rs")]
+pub mod vectors;
 
 pub use cpu::*;
 

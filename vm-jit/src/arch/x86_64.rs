@@ -14,6 +14,9 @@ pub type InstructionSet = yaxpeax_x86::long_mode::Arch;
 
 pub const SYNTAX: Syntax = Syntax { branches: &["j"], endings: &["jmp", "ret", "ud2"], counts_from_end: true };
 
+/// Whether other threads see stores in their order, so that a field's first value can stand in for its zero.
+pub const KEEPS_STORES_IN_ORDER: bool = true;
+
 /// Calls `code` with `method` and the words at `arguments`.
 ///
 /// # Safety

@@ -36,8 +36,22 @@ impl Builder<'_> {
         if target.dispatch != Dispatch::Static {
             call.arguments[0] = self.null_check(call.arguments[0])?;
         }
+        if target.method.is_constructor() && self.is_allocated_early(call.arguments[0]) {
+            self.mark_checkpoint(&call.arguments[..1]);
+        }
         let outcomes = self.dispatch_call(instruction, target, call)?;
         self.join_or_thread(outcomes)
+    }
+
+    /// Whether a constructor's arguments have called something since `new`. The object would be old by now, as far as
+    /// the write barrier knows, and would have been kept in memory meanwhile.
+    fn is_allocated_early(&self, object: Value) -> bool {
+        let object = self.graph.origin(object);
+        self.allocations.contains_key(&object) && self.last_call > Some(object) && !self.is_constructing(object)
+    }
+
+    fn is_constructing(&self, object: Value) -> bool {
+        self.method().is_constructor() && self.path.slots[0].is_some_and(|this| self.graph.origin(this) == object)
     }
 
     fn dispatch_call(&mut self, instruction: Instruction, target: CallTarget, mut call: Invocation) -> Flow<Outcomes> {

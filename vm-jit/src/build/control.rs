@@ -21,6 +21,7 @@ impl Builder<'_> {
         }
         let _: Flow = match &plan.steps[step].assigned {
             Some(assigned) => self.join(arrivals).and_then(|()| self.start_loop(assigned)),
+            None if arrivals.len() == 1 => self.join(arrivals).map(|()| self.mark_start_of_way()),
             None => self.join_or_thread(arrivals),
         }
         .and_then(|()| {
@@ -29,6 +30,19 @@ impl Builder<'_> {
             }
             Err(self.jump(block.end))
         });
+    }
+
+    /// Lets escape analysis move an allocation to the start of this way out of a branch.
+    fn mark_start_of_way(&mut self) {
+        let Block { predecessors, nodes, .. } = &self.graph[self.path.block];
+        let is_at_start = || nodes.iter().all(|&node| matches!(self.graph[node].op, Op::Refine { .. }));
+        if self.has_allocated
+            && predecessors.len() == 1
+            && self.graph[predecessors[0]].successors.len() > 1
+            && is_at_start()
+        {
+            self.mark_checkpoint(&[]);
+        }
     }
 
     fn translate_next(&mut self) -> Flow {
@@ -72,7 +86,7 @@ impl Builder<'_> {
         let entry_state = self.new_state(false);
         self.emit(Node::new(Op::LoopEntry, None, &[]).with_state(entry_state));
         self.end_block(Node::new(Op::Goto, None, &[]));
-        self.path = self.successor(self.frequency() * UNPROFILED_TRIPS);
+        self.path = self.successor(self.profiled_turns().unwrap_or(self.frequency() * UNPROFILED_TRIPS));
         self.path.checkpoint = None;
         let (header, stack_base) = (self.path.block, frame_layout::stack_base(self.method()));
         let mut phis = Vec::new();
@@ -140,11 +154,16 @@ impl Builder<'_> {
         count == 0 && total >= PRUNE_AFTER && self.task.prunes_branches && self.may_bet(Surprises::BRANCH)
     }
 
-    /// A loop's header knows how often it runs only once it meets a count.
-    fn correct_frequency(&mut self, total: u32) {
-        if total > 0 && self.scope().headers.values().any(|&(header, _)| header == self.path.block) {
-            self.graph.blocks[self.path.block].frequency = total as f32 * self.scope().frequency_per_count;
-        }
+    /// How often the loop header at hand runs, by the counts of the first branch or switch after it.
+    fn profiled_turns(&self) -> Option<f32> {
+        let scope = Some(self.scope()).filter(|_| self.task.tier == vm_core::thread::Tier::Optimizing)?;
+        let (blocks, code) = (&scope.plan.flow.blocks, scope.plan.code);
+        let straight_on = |block: &usize| blocks[*block].successors.first().map(|&next| next as usize);
+        let run = std::iter::successors(Some(scope.plan.steps[scope.step].block), straight_on).take(8);
+        let fork = run.map(|block| &blocks[block]).find(|block| block.successors.len() > 1)?;
+        let (bci, _) = code.instructions_in(fork.start, fork.end).last()?;
+        let counts = scope.method.profile().sites_at(bci).iter().flat_map(|site| &site.counts);
+        Some(counts.map(|count| count.get() as f32).sum::<f32>() * scope.frequency_per_count).filter(|&it| it > 0.0)
     }
 
     /// The frequency of a way out of the instruction. Counts are trusted inside loops, whose trips nothing else tells.
@@ -163,7 +182,7 @@ impl Builder<'_> {
         let [not_taken, taken] =
             self.sites().first().map_or([0, 0], |site| site.counts.each_ref().map(|count| count.get()));
         let total = taken.saturating_add(not_taken);
-        self.correct_frequency(total);
+
         let ways = [(test, target, taken), (test.negated(), self.scope().next, not_taken)];
         if self.graph.decide(test, left, right).is_none()
             && let Some(unused) = ways.iter().position(|&(_, _, count)| self.is_never_taken(count, total))
@@ -264,7 +283,7 @@ impl Builder<'_> {
             .collect();
         targets.push(default);
         self.graph.switches.push(keys);
-        self.correct_frequency(total);
+
         self.end_block(Node::new(Op::Switch(self.graph.switches.len() as u32 - 1), None, &[key]));
         let frequency = |builder: &Self, way: Option<Bci>| {
             way.map_or(0.0, |target| builder.frequency_of(ways[&target], total, targets.len()))

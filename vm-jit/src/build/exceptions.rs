@@ -5,11 +5,11 @@ use super::path::Path;
 use super::{Builder, Ended, Flow};
 use crate::ir::*;
 use crate::runtime::Helper;
-use vm_classfile::Kind;
+use vm_classfile::{Bci, Instruction, Kind};
 use vm_core::profile::Surprises;
 use vm_core::resolve::peek_class;
 use vm_core::thread::frame_layout;
-use vm_core::{Thread, vm};
+use vm_core::{ExceptionKind, Thread, vm};
 
 const THROW_PROBABILITY: f32 = 0.05;
 
@@ -40,6 +40,7 @@ impl Builder<'_> {
     pub(super) fn emit_call(&mut self, call: Node) -> Flow<Value> {
         let catches = matches!(call.op, Op::Call { catches: true } | Op::Runtime { catches: true, .. });
         let result = self.effect(call);
+        self.last_call = Some(result);
         if catches {
             let (exception, null) = (self.pending_exception(), self.graph.null());
             let [threw, returned] = self.fork(Test::NOT_EQUAL, exception, null, THROW_PROBABILITY);
@@ -59,8 +60,27 @@ impl Builder<'_> {
         self.dispatch(exception)
     }
 
+    /// The method's handler for such an exception here, if all that it does with the object is to drop it.
+    fn handler_that_ignores(&self, kind: ExceptionKind) -> Option<Bci> {
+        let thrown = vm().classes.boot_loader.loaded_class(kind.class_name().into())?;
+        let (plan, class) = (&self.scope().plan, self.method().class());
+        for handler in plan.code.handlers().filter(|handler| handler.covers(self.scope().bci)) {
+            if handler.catch_type == 0 || thrown.is_subtype_of(peek_class(class, handler.catch_type)?) {
+                let (Instruction::Store(_, local), next) = plan.code.decode(handler.target) else { return None };
+                return (!plan.liveness.live_at(plan.code, &plan.flow, next).contains(local)).then_some(handler.target);
+            }
+        }
+        None
+    }
+
     /// Has the runtime make and throw the exception of a failed check.
     pub(super) fn throw_new(&mut self, helper: Helper, details: &[Value]) -> Ended {
+        if let Some(handler) = self.handler_that_ignores(helper.thrown_kind()) {
+            self.path.slots.truncate(frame_layout::stack_base(self.method()));
+            let unseen = self.graph.null();
+            self.push(unseen);
+            return self.jump(handler);
+        }
         let (catches, state) = (self.has_handler_or_lock(), self.new_state(false));
         self.effect(Node::new(Op::Runtime { helper, catches }, None, details).with_state(state));
         if !catches {

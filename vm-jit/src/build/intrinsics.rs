@@ -208,6 +208,10 @@ impl Builder<'_> {
                     self.guard((Test::BELOW, index, length), Surprises::INTRINSIC, Some((index, Stamp::default())))
                 })
             }
+            IntDivideUnsigned | LongDivideUnsigned => self.divide_unsigned(MathOp::UnsignedDivide, arguments)?,
+            IntRemainderUnsigned | LongRemainderUnsigned => {
+                self.divide_unsigned(MathOp::UnsignedRemainder, arguments)?
+            }
             Cast => self.cast_to_mirror(arguments[1], arguments[0]),
             IsAssignableFrom => self.guard_non_null(arguments[1], Surprises::INTRINSIC).map(|other| {
                 let (class, target) = (self.mirrored_class(other), self.mirrored_class(arguments[0]));
@@ -231,6 +235,14 @@ impl Builder<'_> {
             Clone => self.clone_object(arguments[0])?,
             _ => return None,
         })
+    }
+
+    /// By a constant, the JDK's own code becomes a multiplication.
+    fn divide_unsigned(&mut self, op: MathOp, arguments: &[Value]) -> Option<Flow<Value>> {
+        let (&[dividend, divisor], None) = (arguments, self.graph.bits(arguments[1])) else { return None };
+        let is_not_zero = self.is_true(divisor);
+        let divisor = self.guard(is_not_zero, Surprises::INTRINSIC, Some((divisor, Stamp::default())));
+        Some(divisor.map(|divisor| self.pure(Op::Math(op), self.graph.kind(dividend), &[dividend, divisor])))
     }
 
     fn cast_to_mirror(&mut self, object: Value, mirror: Value) -> Flow<Value> {

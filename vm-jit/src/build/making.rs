@@ -4,7 +4,7 @@ use super::{Builder, Flow};
 use crate::ir::*;
 use vm_classfile::{BasicType, Condition, Kind};
 use vm_core::class::Shape;
-use vm_core::intrinsics::{Intrinsic, MemoryOrder};
+use vm_core::intrinsics::MemoryOrder;
 use vm_core::profile::Surprises;
 use vm_core::{Class, ClassRef, vm};
 
@@ -91,10 +91,7 @@ impl Builder<'_> {
                 let index = self.graph.int(index);
                 self.copy_value(place, array, copy, &[index]);
             }),
-            None => {
-                let zero = self.graph.int(0);
-                self.emit(Node::new(Op::Leaf(Intrinsic::ArrayCopy), Kind::Long, &[array, zero, copy, zero, length]));
-            }
+            None => self.graph.nodes[copy].inputs.push(array),
         }
         Ok(copy)
     }

@@ -66,6 +66,8 @@ struct Builder<'a> {
     final_fields: FxHashMap<(Value, FieldRef), Value>,
     /// The block of each allocation.
     allocations: FxHashMap<Value, BlockId>,
+    has_allocated: bool,
+    last_call: Option<Value>,
     hottest: f32,
     inlining_log: Vec<String>,
 }
@@ -84,6 +86,8 @@ pub fn build(thread: &Thread, task: &Task) -> Result<(Graph, Vec<String>), Bailo
         plans: FxHashMap::default(),
         final_fields: FxHashMap::default(),
         allocations: FxHashMap::default(),
+        has_allocated: false,
+        last_call: None,
         hottest: 1.0,
         inlining_log: Vec::new(),
     };

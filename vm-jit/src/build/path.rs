@@ -42,6 +42,7 @@ impl Builder<'_> {
 
     /// Adds a node to the current block, unless it folds away.
     pub(super) fn emit(&mut self, mut node: Node) -> Value {
+        self.has_allocated |= node.op.allocates();
         self.graph.fold(&mut node).unwrap_or_else(|| self.graph.append(self.path.block, node))
     }
 
@@ -148,6 +149,14 @@ impl Builder<'_> {
         *self.path.checkpoint.insert(state)
     }
 
+    /// Adds an `Op::Checkpoint`. Guards do not take up its state, which would keep their operands alive for longer.
+    pub(super) fn mark_checkpoint(&mut self, inputs: &[Value]) {
+        if self.speculates() {
+            let state = self.path.checkpoint.unwrap_or_else(|| self.new_state(false));
+            self.emit(Node::new(Op::Checkpoint, None, inputs).with_state(state));
+        }
+    }
+
     /// Ends the current block with an edge to a new one, and returns the path there.
     pub(super) fn successor(&mut self, frequency: f32) -> Path {
         let block = self.graph.add_block(frequency);
@@ -216,10 +225,7 @@ impl Builder<'_> {
         let inputs: Inputs =
             paths.iter().map(|path| Some(path.refined(graph, path.slots[slot]?))).collect::<Option<_>>()?;
         let kind = Some(graph.kind(first)).filter(|&kind| inputs.iter().all(|&input| graph.kind(input) == kind))?;
-        let objects = inputs.iter().filter(|&&input| graph.bits(input) != Some(0));
-        let class = objects.map(|&input| graph[input].stamp).reduce(Stamp::or).unwrap_or_default();
-        let is_non_null = inputs.iter().all(|&input| graph[input].stamp.is_non_null);
-        let stamp = Stamp { class: class.class, is_exact: class.is_exact, is_non_null, ..Stamp::default() };
+        let stamp = graph.merged_stamp(inputs.iter().map(|&input| (input, graph[input].stamp)));
         let origin = graph.origin(first);
         if inputs.iter().all(|&input| graph.origin(input) == origin) {
             // Each path has checked the value in its own way, and what uses it must stay behind those checks.

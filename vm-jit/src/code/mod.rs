@@ -10,7 +10,7 @@ use crate::ir::{FrameId, FrameState, Reason, State, StateId, Value};
 use cranelift_codegen::entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use vm_classfile::Kind;
 use vm_core::ClassRef;
 use vm_core::class::{Assumption, ClassGroup};
@@ -71,6 +71,8 @@ pub struct Code {
     /// The classes that can be unloaded and that the code refers to. It is retired with any of them.
     pub classes: Box<[ClassRef]>,
     pub _constants: Constants,
+    /// The code finds its wide vector loops through these.
+    pub _wide_entries: Box<[AtomicUsize]>,
     pub is_entrant: AtomicBool,
     /// Runs of bytecodes that the code leaves to the runtime although it no longer must.
     pub stale_runs: AtomicU32,

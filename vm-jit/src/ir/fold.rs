@@ -21,7 +21,10 @@ impl Graph {
             }
             Op::Math(op) => self.fold_math(node, op),
             Op::Select(_) if node.inputs[2] == node.inputs[3] => Some(node.inputs[2]),
-            Op::Select(_) => self.fold_test(node).map(|holds| node.inputs[if holds { 2 } else { 3 }]),
+            Op::Select(_) => self.fold_test(node).map(|holds| node.inputs[if holds { 2 } else { 3 }]).or_else(|| {
+                *node = Node::new(Op::Math(self.as_extreme(node.op, &node.inputs)?), node.kind, &node.inputs[2..]);
+                None
+            }),
             Op::Refine { .. } => first.filter(|&input| {
                 self[input].stamp.and(node.stamp) == self[input].stamp && node.kind == Some(Kind::Reference)
             }),
@@ -50,6 +53,10 @@ impl Graph {
             node.inputs.swap(0, 1);
         }
         let (left, right) = (node.inputs[0], node.inputs[1]);
+        if let Some(inputs) = self.as_rotation(op, left, right).or_else(|| self.as_rotation(op, right, left)) {
+            *node = Node::new(Op::Math(MathOp::RotateLeft), kind, &inputs);
+            return None;
+        }
         let Some(constant) = self.integer(right) else {
             return match op {
                 And | Or if self.origin(left) == self.origin(right) => Some(left),
@@ -88,6 +95,43 @@ impl Graph {
         }
     }
 
+    /// `Min` or `Max`, if a select with these inputs picks the lesser or the greater of two integers.
+    pub fn as_extreme(&self, select: Op, inputs: &[Value]) -> Option<MathOp> {
+        let Op::Select(Test(Relation::Signed(condition))) = select else { return None };
+        let [left, right, if_true, if_false] = [0, 1, 2, 3].map(|position| self.origin(inputs[position]));
+        let condition = match (if_true, if_false) {
+            results if results == (left, right) => condition,
+            results if results == (right, left) => condition.negated(),
+            _ => return None,
+        };
+        match condition {
+            Condition::Lt | Condition::Le => Some(MathOp::Min),
+            Condition::Gt | Condition::Ge => Some(MathOp::Max),
+            Condition::Eq | Condition::Ne => None,
+        }
+    }
+
+    /// The value and the distance of a rotation that is written as two shifts.
+    fn as_rotation(&self, op: BinaryOp, high: Value, low: Value) -> Option<[Value; 2]> {
+        use BinaryOp::*;
+        let (high, low) = (self.source(high), self.source(low));
+        (high.op == Op::Binary(Shl) && low.op == Op::Binary(Ushr) && high.inputs[0] == low.inputs[0]).then_some(())?;
+        let (up, down, width) = (high.inputs[1], low.inputs[1], 32 * high.kind?.slots() as i64);
+        let is_opposite =
+            |distance: Value, other: Value| match (self.source(distance).op, &self.source(distance).inputs) {
+                (Op::Negate, inputs) => inputs[0] == other,
+                (Op::Binary(Sub), inputs) => {
+                    inputs[1] == other && self.integer(inputs[0]).is_some_and(|it| it % width == 0)
+                }
+                _ => false,
+            };
+        let is_rotation = match (self.integer(up), self.integer(down)) {
+            (Some(up), Some(down)) => matches!(op, Or | Xor | Add) && (up + down) % width == 0 && up % width != 0,
+            _ => op == Or && (is_opposite(up, down) || is_opposite(down, up)),
+        };
+        is_rotation.then_some([high.inputs[0], up])
+    }
+
     /// Dividing by a power of two is multiplying by its exact reciprocal.
     fn divide_by_multiplying(&mut self, node: &mut Node, op: BinaryOp) -> Option<Value> {
         let divisor = f64::from_bits(
@@ -104,6 +148,7 @@ impl Graph {
         let (from, source) = (self.kind(input), self.source(input));
         match self.bits(input) {
             Some(bits) => Some(self.constant(to.kind()?, arithmetic::convert(from, to, bits))),
+            None if from == Kind::Long && to == BasicType::Long => Some(input),
             None if from == Kind::Int && to.kind() == Some(Kind::Int) && self.fits(input, to) => Some(input),
             None if to == BasicType::Int && source.op == Op::Convert(BasicType::Long) => {
                 Some(source.inputs[0]).filter(|&narrow| self.kind(narrow) == Kind::Int)

@@ -1,13 +1,15 @@
 //! The body of a vectorised loop: straight-line code on several elements at once.
 
-use super::{MathOp, Op};
-use vm_classfile::{BasicType, BinaryOp, Kind};
+use super::{MathOp, Op, Value};
+use smallvec::{SmallVec, smallvec};
+use vm_classfile::{BasicType, BinaryOp, Condition, Kind};
+use vm_core::object::layout::{ELEMENTS_OFFSET, size_shift};
 
-/// Vectors that one turn of the loop handles, one after the other.
-pub const VECTORS_PER_TURN: usize = 4;
+/// The bytes in one of Cranelift's vectors.
+pub const NARROW_VECTOR: usize = 16;
 
 /// One step of a kernel. A number is that of an earlier step, unless it is called an input of the node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Lanes {
     /// The counter's value in each lane.
     Counter,
@@ -19,17 +21,46 @@ pub enum Lanes {
     Binary(Op, usize, usize),
     /// Shifts by this input.
     Shift(BinaryOp, usize, usize),
+    /// As `Op::Select`, on integers that are all of one kind.
+    Select(Condition, [usize; 4]),
 }
 
-/// The elements of the input `array` from the counter plus the input `offset` on.
-#[derive(Clone, Copy, Debug)]
+impl Lanes {
+    pub fn element(self) -> Option<Element> {
+        if let Lanes::Load(element) | Lanes::Store(element, _) = self { Some(element) } else { None }
+    }
+
+    pub fn operands(self) -> SmallVec<[usize; 4]> {
+        match self {
+            Lanes::Counter | Lanes::Splat(_) | Lanes::Load(_) => smallvec![],
+            Lanes::Store(_, only) | Lanes::Unary(_, only) | Lanes::Shift(_, only, _) => smallvec![only],
+            Lanes::Binary(_, left, right) => smallvec![left, right],
+            Lanes::Select(_, operands) => operands.into(),
+        }
+    }
+}
+
+/// The elements of the input `array` from the counter plus the input `offset` plus `addend` on.
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Element {
     pub stored: BasicType,
     pub array: usize,
     pub offset: usize,
+    pub addend: i32,
 }
 
-/// Combines the lanes of a step, from all turns, with an input. That is the node's result.
+impl Element {
+    /// Bytes from the array's address plus the scaled counter and offset, to the element `ahead` places on.
+    pub fn displacement(self, ahead: i32) -> i32 {
+        ELEMENTS_OFFSET as i32 + ((self.addend + ahead) << size_shift(self.stored))
+    }
+
+    pub fn has_same_base(self, other: Element) -> bool {
+        Element { addend: other.addend, ..self } == other
+    }
+}
+
+/// Combines the lanes of a step, from all turns, with an input.
 #[derive(Clone, Copy, Debug)]
 pub struct Reduction {
     pub op: Op,
@@ -37,13 +68,45 @@ pub struct Reduction {
     pub start: usize,
 }
 
-/// The node's first two inputs are the counter's start and end, which are a whole number of turns apart.
-#[derive(Debug, Default)]
+/// The node's first input is the counter's least value in the first vector. The second is the number of elements.
+#[derive(Debug)]
 pub struct Kernel {
-    /// 4, or 2 if any value has 64 bits. Narrower values then use the low lanes.
+    /// The test of the loop that it was made from.
+    pub test: Value,
+    /// As many as the widest value allows. Narrower values use the low part of their registers.
     pub lanes: usize,
+    /// Vectors in one turn of the loop. The number of elements makes whole turns.
+    pub vectors_per_turn: usize,
+    pub counts_down: bool,
+    /// Set if only so many low bits of any value matter, so that lanes need be no wider.
+    pub packed: Option<BasicType>,
     pub steps: Vec<(Lanes, Kind)>,
-    pub reduction: Option<Reduction>,
+    pub reductions: Vec<Reduction>,
+    /// Machine code on vectors wider than Cranelift's. Its argument points to words that hold the node's first two
+    /// inputs, then what is invariant about each step, then each reduction's neutral value.
+    /// It leaves the reductions' vectors there, side by side.
+    pub wide_code: Option<Vec<u8>>,
+}
+
+impl Kernel {
+    pub fn new(test: Value, counts_down: bool) -> Kernel {
+        let (lanes, vectors_per_turn, packed, steps, reductions, wide_code) = Default::default();
+        Kernel { test, lanes, vectors_per_turn, counts_down, packed, steps, reductions, wide_code }
+    }
+
+    /// The bytes of a lane that holds a `kind`.
+    pub fn lane_size(&self, kind: Kind) -> usize {
+        self.packed.map_or(4 * kind.slots(), |packed| 1 << size_shift(packed))
+    }
+
+    pub fn widest_lane(&self) -> usize {
+        self.steps.iter().map(|&(_, kind)| self.lane_size(kind)).max().unwrap_or(1)
+    }
+
+    /// How far the counter moves from one vector to the next.
+    pub fn stride(&self) -> i32 {
+        if self.counts_down { -(self.lanes as i32) } else { self.lanes as i32 }
+    }
 }
 
 /// Whether the order in which `op` combines integers makes no difference.
@@ -52,4 +115,9 @@ pub fn is_associative(op: Op) -> bool {
         op,
         Op::Binary(BinaryOp::Add | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) | Op::Math(MathOp::Min | MathOp::Max)
     )
+}
+
+/// Whether zero is what changes nothing under an associative `op`. For the others, a value combined with itself is.
+pub fn has_neutral_zero(op: Op) -> bool {
+    matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Xor))
 }

@@ -22,7 +22,7 @@ pub use cfg::{Cfg, LoopId};
 pub use fold_loads::is_constant_field;
 pub use op::{Fence, MathOp, Op, Place, Reason, Relation, Test};
 pub use stamp::Stamp;
-pub use state::{FrameId, FrameState, State, StateId, VirtualObject};
+pub use state::{FrameId, FrameState, State, StateCopier, StateId, VirtualObject};
 
 use cranelift_codegen::entity::{PrimaryMap, entity_impl};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,6 +69,11 @@ impl Node {
     pub fn stop_copying(&mut self) {
         self.kind = None;
         self.inputs.truncate(2);
+    }
+
+    /// Makes a range check, which others have made needless, a copy of its index that nothing can move.
+    pub fn pin_in_place_of_check(&mut self) {
+        *self = Node::new(Op::Refine { is_pinned: true }, Kind::Int, &[self.inputs[0]]);
     }
 
     /// The value that this node only passes on.
@@ -138,6 +143,22 @@ impl Graph {
         self.blocks[to].predecessors.push(from);
     }
 
+    /// Puts a new block on the edge, and returns it.
+    pub fn split_edge(&mut self, from: BlockId, to: BlockId) -> BlockId {
+        let (between, position) = (self.add_block(self[to].frequency), self.position_among_predecessors(from, to));
+        self.append(between, Node::new(Op::Goto, None, &[]));
+        self.blocks[to].predecessors[position] = between;
+        self.blocks[from].successors.iter_mut().filter(|next| **next == to).for_each(|next| *next = between);
+        self.blocks[between].predecessors.push(from);
+        self.blocks[between].successors.push(to);
+        between
+    }
+
+    /// Which input of the phis of `to` comes from `from`.
+    pub fn position_among_predecessors(&self, from: BlockId, to: BlockId) -> usize {
+        self[to].predecessors.iter().position(|&block| block == from).expect("edges have two ends")
+    }
+
     /// Takes `from` out of the predecessors of `to`, with its phi inputs.
     pub fn remove_predecessor(&mut self, to: BlockId, from: BlockId) {
         let Some(position) = self[to].predecessors.iter().position(|&block| block == from) else { return };
@@ -161,6 +182,22 @@ impl Graph {
             nodes.insert(nodes.len() - 1, value);
             value
         })
+    }
+
+    /// A node like `original`, in no block yet.
+    pub fn duplicate(&mut self, original: Value) -> Value {
+        let copy = self.nodes.push(self[original].clone());
+        self.origins.note_copy(copy, original);
+        copy
+    }
+
+    pub fn remove_poll(&mut self, block: BlockId) {
+        self.blocks[block].nodes.retain(|&node| self.nodes[node].op != Op::Poll);
+    }
+
+    /// Whether a guard tests that a leaf did not decline. If it holds, its state is out of date: the work is done.
+    pub fn follows_leaf(&self, guard: &Node) -> bool {
+        matches!(self[guard.inputs[0]].op, Op::Leaf(_))
     }
 
     pub fn add_phi(&mut self, block: BlockId, kind: Kind, inputs: &[Value]) -> Value {

@@ -101,6 +101,9 @@ pub enum MathOp {
     FusedMultiplyAdd,
     MultiplyHigh,
     UnsignedMultiplyHigh,
+    /// The divisor is checked already.
+    UnsignedDivide,
+    UnsignedRemainder,
     BitCount,
     LeadingZeros,
     TrailingZeros,
@@ -161,6 +164,9 @@ pub enum Op {
     },
     /// Holds the state in front of a loop, for the guards that are moved there.
     LoopEntry,
+    /// Holds a state for the allocations that escape analysis moves here. An input is an object that is about to be
+    /// constructed, and was allocated before a call.
+    Checkpoint,
 
     /// The place's inputs.
     Load(Place, MemoryOrder),
@@ -178,13 +184,15 @@ pub enum Op {
 
     /// Deoptimises if there is no memory short of a collection.
     New(ClassRef, Reason),
-    /// The array class and a non-negative length. Deoptimises as `New` does.
+    /// The array class, a non-negative length, and perhaps such an array to copy. Deoptimises as `New` does.
     NewArray(BasicType, Reason),
     /// `Integer.valueOf` or `Long.valueOf`, by the box's field: the value, the array of cached boxes, and its length.
     /// Deoptimises as `New` does.
     Box(FieldRef, Reason),
     /// An index into the graph's kernels, which says what the inputs are.
     VectorLoop(u32),
+    /// The result of this reduction of the vector loop just before.
+    Reduced(u8),
     /// A non-null object.
     Lock,
     /// A non-null object. With a state, it deoptimises if the thread is not the owner.
@@ -239,7 +247,7 @@ impl Op {
         use Op::*;
         self.is_pure()
             || matches!(self, Parameter(_) | OsrSlot(_) | Phi | Refine { .. } | ThreadReference(_) | New(..) | Box(..))
-            || matches!(self, Load(_, MemoryOrder::Plain))
+            || matches!(self, Load(_, MemoryOrder::Plain) | Reduced(_))
     }
 
     /// Whether any place may hold something else afterwards, or be seen to.
@@ -256,6 +264,16 @@ impl Op {
 
     pub fn allocates(self) -> bool {
         matches!(self, Op::New(..) | Op::NewArray(..) | Op::Box(..))
+    }
+
+    /// Whether the node takes far longer than arithmetic or a load.
+    pub fn is_slow(self) -> bool {
+        self.is_call() || self.allocates() || matches!(self, Op::Leaf(_) | Op::Lock | Op::Atomic(..))
+    }
+
+    /// Whether the node only tells the passes something, and makes no code.
+    pub fn is_note(self) -> bool {
+        matches!(self, Op::Refine { .. } | Op::LoopEntry | Op::Checkpoint)
     }
 
     /// Whether the node is a call in its block's own path, across which no value stays in a register.

@@ -24,6 +24,22 @@ impl Graph {
         self.bounds_within(value, MAX_DEPTH)
     }
 
+    /// Records the bounds of an int phi, unless they show that it never gets a value.
+    pub fn note_bounds(&mut self, phi: Value, (low, high): Bounds) {
+        if self.kind(phi) == Kind::Int && low <= high {
+            let to_int = |bound: i64| bound.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+            self.nodes[phi].stamp.bounds = Some((to_int(low), to_int(high)));
+        }
+    }
+
+    /// The index, as `as_sum` gives it, and the length of a guard that checks an index.
+    pub fn as_range_check(&self, guard: Value) -> Option<(Option<Value>, i64, Value)> {
+        let node = &self[guard];
+        (matches!(node.op, Op::Guard(Test::BELOW, _)) && self.origin(node.copied()?) == self.origin(node.inputs[0]))
+            .then(|| self.as_sum(node.inputs[0]))
+            .map(|(base, addend)| (base, addend, self.origin(node.inputs[1])))
+    }
+
     /// An integer as a value, or none, plus a constant.
     pub fn as_sum(&self, value: Value) -> (Option<Value>, i64) {
         let node = self.source(value);
@@ -57,7 +73,7 @@ impl Graph {
         let input = |index: usize| self.bounds_within(node.inputs[index], depth);
         let either = |first: Bounds, second: Bounds| (first.0.min(second.0), first.1.max(second.1));
         Some(match node.op {
-            Op::Phi if node.stamp.is_non_negative => (0, i32::MAX.into()),
+            Op::Phi => node.stamp.bounds.map(|(low, high)| (low.into(), high.into()))?,
             Op::ArrayLength => (0, i64::from(i32::MAX) - 2),
             Op::IsSubtype => (0, 1),
             Op::Compare(_) => (-1, 1),

@@ -1,5 +1,6 @@
 //! What is known about a value, beyond its kind.
 
+use super::{Graph, Value};
 use vm_classfile::Utf8;
 use vm_core::ClassRef;
 
@@ -10,8 +11,8 @@ pub struct Stamp {
     /// And of no subclass.
     pub is_exact: bool,
     pub is_non_null: bool,
-    /// For a loop's counter.
-    pub is_non_negative: bool,
+    /// The least and the greatest value of a loop's counter.
+    pub bounds: Option<(i32, i32)>,
     /// Dimensions of a constant array whose elements change only from their default.
     pub stable_dimensions: u8,
 }
@@ -73,5 +74,19 @@ impl Stamp {
         let is_plain_class = |class: ClassRef| !class.innermost_element().is_interface();
         let are_disjoint = || is_plain_class(class) && is_plain_class(target) && !target.is_subtype_of(class);
         if class.is_subtype_of(target) { Some(true) } else { (self.is_exact || are_disjoint()).then_some(false) }
+    }
+}
+
+impl Graph {
+    /// The stamp of a phi of these values, each with what is known of it.
+    pub fn merged_stamp(&self, inputs: impl Iterator<Item = (Value, Stamp)> + Clone) -> Stamp {
+        let objects = inputs.clone().filter(|&(input, _)| self.bits(input) != Some(0));
+        let Stamp { class, is_exact, .. } = objects.map(|(_, stamp)| stamp).reduce(Stamp::or).unwrap_or_default();
+        Stamp {
+            class,
+            is_exact,
+            is_non_null: inputs.into_iter().all(|(_, stamp)| stamp.is_non_null),
+            ..Stamp::default()
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Graph, Value};
 use cranelift_codegen::entity::entity_impl;
+use rustc_hash::FxHashMap;
 use vm_classfile::{BasicType, Bci};
 use vm_core::class::FieldOffset;
 use vm_core::{ClassRef, MethodRef};
@@ -15,7 +16,7 @@ pub struct StateId(u32);
 entity_impl!(StateId, "state");
 
 /// One interpreter frame.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FrameState {
     pub method: MethodRef,
     pub bci: Bci,
@@ -25,7 +26,7 @@ pub struct FrameState {
     pub slots: Box<[Option<Value>]>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct State {
     pub frame: FrameId,
     /// The instruction's operands are popped and the node does its work; otherwise it is executed again.
@@ -36,7 +37,7 @@ pub struct State {
 }
 
 /// An object that compiled code never made.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct VirtualObject {
     /// What stands for it in frames and in other objects' fields.
     pub identity: Value,
@@ -66,5 +67,49 @@ impl Graph {
     /// A node's inputs, then the values of its state.
     pub fn uses(&self, node: Value) -> impl Iterator<Item = Value> {
         self[node].inputs.iter().copied().chain(self[node].state.into_iter().flat_map(|state| self.state_values(state)))
+    }
+}
+
+/// Makes states like others, but with other values. Nodes share states and states share frames, so neither is changed
+/// in place; equal copies are shared again.
+#[derive(Default)]
+pub struct StateCopier {
+    frames: FxHashMap<FrameState, FrameId>,
+    states: FxHashMap<State, StateId>,
+}
+
+impl StateCopier {
+    /// Renames the values in a node's inputs and state.
+    pub fn rewrite(&mut self, graph: &mut Graph, node: Value, rename: impl Fn(Value) -> Value) {
+        graph.nodes[node].inputs.iter_mut().for_each(|input| *input = rename(*input));
+        graph.nodes[node].state = graph[node].state.map(|state| self.copy(graph, state, rename, &[]));
+    }
+
+    pub fn copy(
+        &mut self,
+        graph: &mut Graph,
+        original: StateId,
+        rename: impl Fn(Value) -> Value,
+        added: &[VirtualObject],
+    ) -> StateId {
+        let mut state = graph.states[original].clone();
+        state.frame = self.copy_frame(graph, state.frame, &rename);
+        let fields = state.objects.iter_mut().flat_map(|object| &mut object.fields);
+        fields.for_each(|(_, value)| *value = rename(*value));
+        state.objects.extend_from_slice(added);
+        if state == graph.states[original] {
+            return original;
+        }
+        *self.states.entry(state).or_insert_with_key(|state| graph.states.push(state.clone()))
+    }
+
+    fn copy_frame(&mut self, graph: &mut Graph, original: FrameId, rename: &impl Fn(Value) -> Value) -> FrameId {
+        let caller = graph.frames[original].caller.map(|caller| self.copy_frame(graph, caller, rename));
+        let frame = &graph.frames[original];
+        if caller == frame.caller && frame.slots.iter().flatten().all(|&value| rename(value) == value) {
+            return original;
+        }
+        let frame = FrameState { caller, slots: frame.slots.iter().map(|slot| slot.map(rename)).collect(), ..*frame };
+        *self.frames.entry(frame).or_insert_with_key(|frame| graph.frames.push(frame.clone()))
     }
 }

@@ -37,6 +37,10 @@ impl Lowering<'_> {
         let inputs: smallvec::SmallVec<[_; 3]> = node.inputs.iter().map(|&input| self.get(input)).collect();
         match node.op {
             Op::Binary(op) if is_float => self.float_binary(op, inputs[0], inputs[1]),
+            // Cranelift joins this with an `and` or `or` that uses it.
+            Op::Binary(BinaryOp::Xor) if self.graph.integer(node.inputs[1]) == Some(-1) => {
+                self.builder.ins().bnot(inputs[0])
+            }
             Op::Binary(op) => self.integer_binary(op, inputs[0], inputs[1]),
             Op::Negate if is_float => self.builder.ins().fneg(inputs[0]),
             Op::Negate => self.builder.ins().ineg(inputs[0]),
@@ -95,7 +99,10 @@ impl Lowering<'_> {
     /// A byte, char or short as an int.
     pub(super) fn extend(&mut self, narrow: clif::Value, stored: BasicType) -> clif::Value {
         match stored {
-            BasicType::Char | BasicType::Boolean => self.builder.ins().uextend(types::I32, narrow),
+            BasicType::Char | BasicType::Boolean => {
+                let extended = self.builder.ins().uextend(types::I64, narrow);
+                self.narrow(extended)
+            }
             _ => self.builder.ins().sextend(types::I32, narrow),
         }
     }
@@ -131,6 +138,8 @@ impl Lowering<'_> {
             MathOp::FusedMultiplyAdd => ins.fma(first, inputs[1], inputs[2]),
             MathOp::MultiplyHigh => ins.smulhi(first, inputs[1]),
             MathOp::UnsignedMultiplyHigh => ins.umulhi(first, inputs[1]),
+            MathOp::UnsignedDivide => ins.udiv(first, inputs[1]),
+            MathOp::UnsignedRemainder => ins.urem(first, inputs[1]),
             MathOp::BitCount => ins.popcnt(first),
             MathOp::LeadingZeros => ins.clz(first),
             MathOp::TrailingZeros => ins.ctz(first),

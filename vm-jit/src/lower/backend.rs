@@ -9,6 +9,7 @@ use crate::code::{Code, Constants, HomeSlot, Location, Site};
 use crate::compile::{Bailout, Identity, Task};
 use crate::ir::{Cfg, Graph, Op, Value};
 use crate::listing;
+use crate::statistics::{Section, timed};
 use crate::tuning::MAX_NATIVE_FRAME;
 use cranelift_codegen::entity::{EntitySet, SecondaryMap};
 use cranelift_codegen::ir::{AbiParam, Signature, StackSlot, StackSlotData, StackSlotKind, types};
@@ -18,10 +19,10 @@ use cranelift_codegen::{CompiledCode, Context};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{BranchProtection, JITBuilder, JITMemoryKind, JITMemoryProvider, JITModule};
 use cranelift_module::{Module, ModuleError, ModuleResult};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 use vm_core::heap::Root;
 use vm_core::{ClassRef, Thread, vm};
 
@@ -60,12 +61,14 @@ fn isa(settings: &[(&str, &str)]) -> Option<OwnedTargetIsa> {
     cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
 }
 
-/// Gives `cranelift-jit` its memory from the code cache.
-struct CacheMemory;
+/// Gives `cranelift-jit` its memory from the code cache, with room for more bytes after the function.
+struct CacheMemory {
+    tail: usize,
+}
 
 impl JITMemoryProvider for CacheMemory {
     fn allocate(&mut self, size: usize, _align: u64, _kind: JITMemoryKind) -> io::Result<*mut u8> {
-        let address = CodeCache::get().and_then(|cache| cache.allocate(size));
+        let address = CodeCache::get().and_then(|cache| cache.allocate(size + self.tail));
         address.map(|address| address as *mut u8).ok_or_else(|| io::ErrorKind::OutOfMemory.into())
     }
 
@@ -121,10 +124,12 @@ impl Backend {
     ) -> Result<Code, Bailout> {
         let classes: Box<[ClassRef]> = graph.classes.iter().copied().filter(|&class| is_unloadable(class)).collect();
         let constants = root_constants(task, &graph, &classes);
+        let wide_entries: Box<[AtomicUsize]> = graph.kernels.iter().map(|_| AtomicUsize::new(0)).collect();
         // Nothing from here on touches the heap.
         let (mut lowered, addresses) = thread.blocking(|| {
-            let lowered = self.lower(task, &graph, &constants.roots)?;
-            Ok((lowered, self.emit(task)?))
+            let lowered =
+                timed(Section::Stages, "lowering", || self.lower(task, &graph, &constants.roots, &wide_entries))?;
+            Ok((lowered, timed(Section::Stages, "Cranelift", || self.emit(task, &graph, &wide_entries))?))
         })?;
         let compiled = self.context.compiled_code().expect("it was just compiled");
         let layout = compiled.buffer.frame_layout().expect("Cranelift reports the frame");
@@ -134,20 +139,24 @@ impl Backend {
         }
         place_sites(compiled, &mut lowered.sites);
         let values = describe_values(&mut graph, &lowered, &constants.roots);
+        let node_count = graph.size() as u32;
+        let wide_offsets = wide_entries.iter().map(|entry| (entry.load(Relaxed) - addresses.start) as u32);
+        let origins = graph.origins.placed(compiled, wide_offsets.zip(graph.kernels.iter().map(|kernel| kernel.test)));
         let code = Code {
             identity,
             addresses,
-            node_count: graph.size() as u32,
+            node_count,
             homes_offset: (layout.frame_to_fp_offset - layout.stackslots[lowered.home_area].offset) as usize,
             saved_registers: arch::SavedRegisters::of(compiled),
             sites: lowered.sites.into(),
             values,
             assumptions: graph.assumptions.into_iter().collect(),
-            origins: graph.origins.placed(compiled),
+            origins,
             frames: graph.frames,
             states: graph.states,
             classes,
             _constants: constants,
+            _wide_entries: wide_entries,
             is_entrant: AtomicBool::new(true),
             stale_runs: AtomicU32::new(0),
         };
@@ -155,7 +164,13 @@ impl Backend {
         Ok(code)
     }
 
-    fn lower(&mut self, task: &Task, graph: &Graph, roots: &[Root]) -> Result<Lowered, Bailout> {
+    fn lower(
+        &mut self,
+        task: &Task,
+        graph: &Graph,
+        roots: &[Root],
+        wide_entries: &[AtomicUsize],
+    ) -> Result<Lowered, Bailout> {
         self.context.clear();
         self.context.func.signature = signature(task);
         let cfg = Cfg::new(graph);
@@ -168,13 +183,18 @@ impl Backend {
             cfg: &cfg,
             liveness: &Liveness::new(graph, &cfg),
             roots,
+            wide_entries,
+            reduced: Vec::new(),
             parameters: builder.block_params(entry).to_vec(),
             home_area: builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3)),
             builder,
             signatures: FxHashMap::default(),
             block: Graph::ENTRY,
+            position: 0,
             locations: Default::default(),
             entries: SecondaryMap::new(),
+            indices: super::memory::find_indices(graph),
+            extended: FxHashMap::default(),
             homes: SecondaryMap::new(),
             scratch: Vec::new(),
             slot_count: 0,
@@ -193,11 +213,12 @@ impl Backend {
         if size > MAX_NATIVE_FRAME { Err(Bailout::TooLarge) } else { Ok(Lowered { home_area, homes, sites }) }
     }
 
-    /// Compiles the function and links it, through a module that serves only this once.
-    fn emit(&mut self, task: &Task) -> Result<Range<usize>, Bailout> {
+    /// Compiles the function and links it, through a module that serves only this once. Wide code goes after it.
+    fn emit(&mut self, task: &Task, graph: &Graph, wide_entries: &[AtomicUsize]) -> Result<Range<usize>, Bailout> {
         let isa = if task.is_first_call { &self.quick } else { &self.thorough };
         let mut builder = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
-        builder.memory_provider(Box::new(CacheMemory));
+        let wide_code = graph.kernels.iter().map(|kernel| kernel.wide_code.as_deref().unwrap_or_default());
+        builder.memory_provider(Box::new(CacheMemory { tail: wide_code.clone().map(<[u8]>::len).sum() }));
         let mut module = JITModule::new(builder);
         let bail_out = |error: ModuleError| match error {
             ModuleError::Allocation { .. } => Bailout::CodeCacheFull,
@@ -209,7 +230,13 @@ impl Backend {
         module.finalize_definitions().map_err(bail_out)?;
         let (start, compiled) =
             (module.get_finalized_function(function) as usize, self.context.compiled_code().expect("it compiled"));
-        let addresses = start..start + compiled.code_buffer().len();
+        let mut addresses = start..start + compiled.code_buffer().len();
+        for (code, entry) in wide_code.zip(wide_entries) {
+            entry.store(addresses.end, Relaxed);
+            // SAFETY: the memory was allocated with room for this.
+            unsafe { code.as_ptr().copy_to_nonoverlapping(addresses.end as *mut u8, code.len()) };
+            addresses.end += code.len();
+        }
         arch::flush_instruction_cache(addresses.clone());
         Ok(addresses)
     }
@@ -228,7 +255,7 @@ fn place_sites(compiled: &CompiledCode, sites: &mut Vec<Site>) {
     sites.sort_unstable_by_key(|site| site.return_offset);
 }
 
-/// The kind and lasting location of each value that a site needs. It also empties the frames that none needs.
+/// The kind and lasting location of each value that a site needs. It also empties the states and frames that none needs.
 fn describe_values(
     graph: &mut Graph,
     lowered: &Lowered,
@@ -247,6 +274,12 @@ fn describe_values(
         let chain = std::iter::successors(Some(graph.states[site.state].frame), |&frame| graph.frames[frame].caller);
         chain.for_each(|frame| _ = is_needed.insert(frame));
     }
+    let used_states: FxHashSet<_> = lowered.sites.iter().map(|site| site.state).collect();
+    graph
+        .states
+        .iter_mut()
+        .filter(|(id, _)| !used_states.contains(id))
+        .for_each(|(_, state)| state.objects = Vec::new());
     graph
         .frames
         .iter_mut()

@@ -48,7 +48,7 @@ impl Lowering<'_> {
         self.load(type_of(kind), thread, spilled_offset(index))
     }
 
-    fn call_address(
+    pub(super) fn call_address(
         &mut self,
         convention: CallConv,
         address: clif::Value,

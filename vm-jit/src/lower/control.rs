@@ -4,10 +4,10 @@ use super::Lowering;
 use crate::ir::{Node, Op, Relation, Test, Value};
 use cranelift_codegen::ir::condcodes::{CondCode, FloatCC, IntCC};
 use cranelift_codegen::ir::{self as clif, InstBuilder, TrapCode};
-use cranelift_frontend::Switch;
+
 use vm_classfile::Condition;
 
-fn integer_condition(condition: Condition) -> IntCC {
+pub fn integer_condition(condition: Condition) -> IntCC {
     match condition {
         Condition::Eq => IntCC::Equal,
         Condition::Ne => IntCC::NotEqual,
@@ -70,11 +70,7 @@ impl Lowering<'_> {
             Op::Switch(keys) => {
                 let key = self.get(node.inputs[0]);
                 let targets: Vec<_> = successors.iter().map(|&block| self.sole_successor(block)).collect();
-                let mut switch = Switch::new();
-                for &(case, way) in &self.graph.switches[keys as usize] {
-                    switch.set_entry((case as u32).into(), targets[way as usize]);
-                }
-                switch.emit(&mut self.builder, key, targets[targets.len() - 1]);
+                self.switch(key, &self.graph.switches[keys as usize], &targets);
             }
             Op::Return => {
                 let result: Vec<_> = node.inputs.iter().map(|&result| self.get_bits(result)).collect();

@@ -17,6 +17,13 @@ impl Lowering<'_> {
     pub(super) fn divide(&mut self, node: &Node, op: BinaryOp) -> clif::Value {
         let (dividend, divisor) = (self.get(node.inputs[0]), self.get(node.inputs[1]));
         let Some(constant) = self.graph.integer(node.inputs[1]).filter(|constant| constant.unsigned_abs() > 1) else {
+            if node.inputs.iter().all(|&input| self.graph.bounds(input).0 >= 0) {
+                return if op == BinaryOp::Div {
+                    self.builder.ins().udiv(dividend, divisor)
+                } else {
+                    self.builder.ins().urem(dividend, divisor)
+                };
+            }
             let can_overflow = op == BinaryOp::Div && matches!(self.graph.bounds(node.inputs[1]), (..0, -1..));
             return if can_overflow {
                 self.divide_by_any(dividend, divisor)

@@ -26,7 +26,7 @@ fn needs(graph: &Graph, node: Value) -> impl Iterator<Item = Value> {
 /// What a block passes to the phis of its successor.
 fn passed_on(graph: &Graph, block: BlockId) -> impl Iterator<Item = Value> {
     graph[block].successors.iter().flat_map(move |&next| {
-        let position = graph[next].predecessors.iter().position(|&from| from == block).expect("edges have two ends");
+        let position = graph.position_among_predecessors(block, next);
         graph[next]
             .phis
             .iter()

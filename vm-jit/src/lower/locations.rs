@@ -78,6 +78,10 @@ impl Lowering<'_> {
             return self.load(types::I64, root, 0);
         }
         let home = self.home(value);
+        if self.indices.contains(value) {
+            let address = self.builder.ins().stack_addr(types::I64, self.home_area, i32::from(home.0) * 8);
+            return self.load_extended(address, 0);
+        }
         self.load_from_slot(self.graph.kind(value), home)
     }
 
@@ -138,16 +142,24 @@ impl Lowering<'_> {
             let is_resident = self.cfg.innermost_loop(block).is_some_and(|id| self.liveness.is_resident(id, value));
             let in_register =
                 if is_header { is_resident } else { !now.is_home || (is_resident && now.register.is_some()) };
-            let register = in_register.then(|| self.builder.append_block_param(entry, type_of(self.graph.kind(value))));
+            let register = in_register.then(|| self.add_parameter(entry, value));
             if register.is_some() || !self.graph[value].op.is_constant() {
                 locations.live.push((value, Whereabouts { register, is_home: now.is_home || is_header }));
             }
         }
-        self.graph[block]
-            .phis
-            .iter()
-            .for_each(|&phi| _ = self.builder.append_block_param(entry, type_of(self.graph.kind(phi))));
+        self.graph[block].phis.iter().for_each(|&phi| _ = self.add_parameter(entry, phi));
         (entry, locations)
+    }
+
+    fn add_parameter(&mut self, entry: clif::Block, value: Value) -> clif::Value {
+        let carrier = if self.indices.contains(value) { types::I64 } else { type_of(self.graph.kind(value)) };
+        self.builder.append_block_param(entry, carrier)
+    }
+
+    /// `value` as the argument for the parameter that stands for `target`.
+    fn argument(&mut self, value: Value, target: Value) -> clif::Value {
+        let register = self.get(value);
+        if self.indices.contains(target) { self.widen(register) } else { register }
     }
 
     /// Ends the current block with a jump to `block`.
@@ -163,11 +175,10 @@ impl Lowering<'_> {
             if whereabouts.is_home {
                 self.send_home(value);
             }
-            arguments.extend(whereabouts.register.map(|_| self.get(value)));
+            arguments.extend(whereabouts.register.map(|_| self.argument(value, value)));
         }
-        let position =
-            graph[block].predecessors.iter().position(|&from| from == self.block).expect("edges have two ends");
-        arguments.extend(graph[block].phis.iter().map(|&phi| self.get(graph[phi].inputs[position])));
+        let position = graph.position_among_predecessors(self.block, block);
+        arguments.extend(graph[block].phis.iter().map(|&phi| self.argument(graph[phi].inputs[position], phi)));
         self.jump(entry, &arguments);
         self.entries[block] = Some((entry, expected));
     }
@@ -180,6 +191,13 @@ impl Lowering<'_> {
         let (phis, parameters) = (&self.graph[block].phis, self.builder.block_params(entry));
         for (&phi, &parameter) in phis.iter().zip(&parameters[parameters.len() - phis.len()..]) {
             self.locations.define(phi, parameter);
+        }
+        for position in 0..self.locations.live.len() {
+            let (value, Whereabouts { register, .. }) = self.locations.live[position];
+            let is_extended = |&register: &clif::Value| self.builder.func.dfg.value_type(register) == types::I64;
+            if let Some(extended) = register.filter(|_| self.indices.contains(value)).filter(is_extended) {
+                self.locations.live[position].1.register = Some(self.narrow(extended));
+            }
         }
     }
 }

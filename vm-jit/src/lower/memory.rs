@@ -2,7 +2,8 @@
 
 use super::{Lowering, type_of};
 use crate::arch;
-use crate::ir::{Fence, Node, Op, Place, Value};
+use crate::ir::{Fence, Graph, Node, Op, Place, Value};
+use cranelift_codegen::entity::EntitySet;
 use cranelift_codegen::ir::{self as clif, AtomicRmwOp, InstBuilder, MemFlagsData, types};
 use vm_classfile::{BasicType, Kind};
 use vm_core::heap::cards::{CARD_SHIFT, DIRTY};
@@ -19,6 +20,15 @@ pub fn stored_type(stored: BasicType) -> clif::Type {
         BasicType::Double => types::F64,
         _ => [types::I8, types::I16, types::I32, types::I64][size_shift(stored) as usize],
     }
+}
+
+pub fn find_indices(graph: &Graph) -> EntitySet<Value> {
+    let nodes = graph.blocks.values().flat_map(|block| &block.nodes).map(|&node| &graph[node]);
+    let accesses =
+        nodes.filter(|node| matches!(node.op, Op::Load(Place::Element(_), _) | Op::Store(Place::Element(_), _)));
+    let mut indices = EntitySet::new();
+    indices.extend(accesses.map(|access| access.inputs[1]));
+    indices
 }
 
 impl Lowering<'_> {
@@ -63,10 +73,9 @@ impl Lowering<'_> {
             if self.graph.kind(index) == Kind::Int {
                 offset = self.widen(offset);
             }
-            if shift > 0 {
-                offset = self.builder.ins().ishl_imm_u(offset, i64::from(shift));
-            }
-            (self.builder.ins().iadd(base, offset), displacement as i32)
+            // Cranelift scales the first operand that is a shift. That must not be the one that decoded the array.
+            let offset = self.builder.ins().ishl_imm_u(offset, i64::from(shift));
+            (self.builder.ins().iadd(offset, base), displacement as i32)
         })
     }
 
@@ -102,9 +111,12 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn load_place(&mut self, node: &Node, place: Place, order: MemoryOrder) -> clif::Value {
-        let (stored, address) = (place.basic_type(), self.address_of(place, node));
-        let raw = if order == MemoryOrder::Plain {
+    pub(super) fn load_place(&mut self, value: Value, place: Place, order: MemoryOrder) -> clif::Value {
+        let (stored, address) = (place.basic_type(), self.address_of(place, &self.graph[value]));
+        let is_widened = stored == BasicType::Reference || (stored == BasicType::Int && self.indices.contains(value));
+        let raw = if order == MemoryOrder::Plain && is_widened {
+            self.load_extended(address.0, address.1)
+        } else if order == MemoryOrder::Plain {
             self.builder.ins().load(stored_type(stored), ANY_ALIGNMENT, address.0, address.1)
         } else {
             let address = self.whole_address(address);

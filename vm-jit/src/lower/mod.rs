@@ -3,6 +3,7 @@
 //! Cranelift allocates registers but cannot say where a value is at a call. So whatever lives across a call is kept
 //! in a *home slot* of our own, and loaded again when it is next needed; see [`locations`].
 
+mod allocation;
 mod arithmetic;
 mod backend;
 mod calls;
@@ -13,18 +14,20 @@ mod locations;
 mod memory;
 mod objects;
 mod sites;
+mod switches;
 mod vectors;
 
 pub use backend::Backend;
 
 use crate::code::{HomeSlot, Site};
 use crate::ir::{BlockId, Cfg, Graph, Op, Value};
-use cranelift_codegen::entity::SecondaryMap;
+use cranelift_codegen::entity::{EntitySet, SecondaryMap};
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use cranelift_frontend::FunctionBuilder;
 use liveness::Liveness;
 use locations::Locations;
 use rustc_hash::FxHashMap;
+use std::sync::atomic::AtomicUsize;
 use vm_classfile::Kind;
 use vm_core::heap::Root;
 
@@ -33,14 +36,26 @@ struct Lowering<'a> {
     cfg: &'a Cfg,
     liveness: &'a Liveness,
     roots: &'a [Root],
+    /// Where each kernel's wide code will be.
+    wide_entries: &'a [AtomicUsize],
     builder: FunctionBuilder<'a>,
     parameters: Vec<clif::Value>,
     signatures: FxHashMap<clif::Signature, clif::SigRef>,
 
     block: BlockId,
+    /// Of the node at hand, in its block.
+    position: usize,
     locations: Locations,
     /// Each block that something jumps to, and where it expects its values.
     entries: SecondaryMap<BlockId, Option<(clif::Block, Locations)>>,
+
+    /// The ints that index arrays. They travel in 64 bits, so that an address needs no extension.
+    indices: EntitySet<Value>,
+    /// The ints that were cut from a value whose upper half is zero, with that value.
+    extended: FxHashMap<clif::Value, clif::Value>,
+
+    /// The results of the last vector loop.
+    reduced: Vec<clif::Value>,
 
     home_area: clif::StackSlot,
     homes: SecondaryMap<Value, Option<HomeSlot>>,
@@ -72,6 +87,7 @@ impl Lowering<'_> {
                 let ends: Vec<Value> = std::iter::from_fn(|| dying.pop_if(|&mut (at, _)| at == position))
                     .map(|(_, value)| value)
                     .collect();
+                self.position = position;
                 self.graph.origins.location_of(node).inspect(|&location| self.builder.set_srcloc(location));
                 if let Some(result) = self.lower(node, &ends) {
                     self.locations.define(node, result);
@@ -86,7 +102,7 @@ impl Lowering<'_> {
         let node = &self.graph[value];
         match node.op {
             Op::Constant(_) | Op::Object(_) | Op::Phi => unreachable!("these are in no block's list"),
-            Op::Refine { .. } | Op::LoopEntry => unreachable!("the last pass removes these"),
+            Op::Refine { .. } | Op::LoopEntry | Op::Checkpoint => unreachable!("the last pass removes these"),
             Op::Parameter(index) => return Some(self.parameter(index.into(), self.graph.kind(value))),
             Op::OsrSlot(slot) => {
                 return Some(self.load(type_of(self.graph.kind(value)), self.parameters[1], usize::from(slot) * 8));
@@ -99,12 +115,13 @@ impl Lowering<'_> {
             }
             Op::IsSubtype => return Some(self.is_subtype(node.inputs[0], node.inputs[1])),
             Op::SelectMethod(method) => return Some(self.select_method(node.inputs[0], method)),
-            Op::Load(place, order) => return Some(self.load_place(node, place, order)),
+            Op::Load(place, order) => return Some(self.load_place(value, place, order)),
             Op::Atomic(access, stored) => return Some(self.atomic(node, access, stored)),
             Op::New(class, reason) => return Some(self.new_instance(value, class, reason)),
             Op::NewArray(element, reason) => return Some(self.new_array(node, element, reason)),
             Op::Call { .. } | Op::Runtime { .. } => return self.call(node, dying),
-            Op::VectorLoop(kernel) => return self.vector_loop(node, &self.graph.kernels[kernel as usize]),
+            Op::VectorLoop(kernel) => self.vector_loop(node, kernel as usize),
+            Op::Reduced(number) => return Some(self.reduced[usize::from(number)]),
             Op::Box(field, reason) => return Some(self.box_value(node, field, reason)),
             Op::Leaf(intrinsic) => return self.leaf(node, intrinsic),
             Op::Store(place, order) => self.store_place(node, place, order),
@@ -145,7 +162,20 @@ impl Lowering<'_> {
 
     /// An int as an address or an unsigned offset.
     fn widen(&mut self, value: clif::Value) -> clif::Value {
-        self.builder.ins().uextend(types::I64, value)
+        self.extended.get(&value).copied().unwrap_or_else(|| self.builder.ins().uextend(types::I64, value))
+    }
+
+    /// The int in a value whose upper half is zero.
+    fn narrow(&mut self, extended: clif::Value) -> clif::Value {
+        let int = self.builder.ins().ireduce(types::I32, extended);
+        self.extended.insert(int, extended);
+        int
+    }
+
+    /// Loads an int that is going to be widened.
+    fn load_extended(&mut self, base: clif::Value, displacement: i32) -> clif::Value {
+        let extended = self.builder.ins().uload32(memory::ANY_ALIGNMENT, base, displacement);
+        self.narrow(extended)
     }
 
     fn cold_block(&mut self) -> clif::Block {

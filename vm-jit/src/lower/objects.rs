@@ -1,102 +1,20 @@
-//! The fast paths of allocation, locking, type tests and interface calls. They mirror `vm-core`'s.
+//! The fast paths of locking, type tests and interface calls. They mirror `vm-core`'s.
 
 use super::Lowering;
 use crate::arch;
-use crate::ir::{Node, Reason, StateId, Value};
+use crate::ir::{Node, Reason, Value};
 use crate::runtime::Helper;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use std::mem::offset_of;
-use vm_classfile::BasicType;
 use vm_core::class::DISPLAY_SIZE;
 use vm_core::object::layout::*;
 use vm_core::thread::HeldLock;
-use vm_core::{Class, ClassRef, FieldRef, MethodRef, Thread};
+use vm_core::{Class, MethodRef, Thread};
 
-/// The JLS has `Integer.valueOf` and `Long.valueOf` cache from here up.
-const LEAST_CACHED_BOX: i64 = -128;
 const LOCK_ENTRY: i64 = size_of::<HeldLock>() as i64;
 
 impl Lowering<'_> {
-    /// Zeroed memory. The slow path is no safepoint: it takes from a reserve, and the next poll collects.
-    fn allocate(&mut self, size: clif::Value, is_array: bool, state: Option<StateId>, reason: Reason) -> clif::Value {
-        let (slow, join, thread) = (self.cold_block(), self.join_block([types::I64]), self.thread());
-        let (top, end) = (
-            self.load(types::I64, thread, Thread::TLAB_TOP_OFFSET),
-            self.load(types::I64, thread, Thread::TLAB_END_OFFSET),
-        );
-        let new_top = self.builder.ins().iadd(top, size);
-        let overflows = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, new_top, end);
-        self.branch_away(overflows, true, slow);
-        let thread = self.thread();
-        self.store(new_top, thread, Thread::TLAB_TOP_OFFSET);
-        self.jump(join, &[top]);
-
-        self.builder.switch_to_block(slow);
-        let is_array = self.constant(types::I32, is_array.into());
-        let address = self.ask_runtime(Helper::Allocate, &[size, is_array], types::I64);
-        self.exit_unless(address, state.expect("an allocation has a state"), Some(reason));
-        self.jump(join, &[address]);
-        self.resume_at(join)
-    }
-
-    fn allocate_instance(&mut self, class: ClassRef, state: Option<StateId>, reason: Reason) -> clif::Value {
-        let size = self.constant(types::I64, class.instance_size());
-        let (object, class) = (self.allocate(size, false, state, reason), self.constant(types::I32, class.address()));
-        self.store(class, object, CLASS_OFFSET);
-        object
-    }
-
-    pub(super) fn new_instance(&mut self, value: Value, class: ClassRef, reason: Reason) -> clif::Value {
-        let object = self.allocate_instance(class, self.graph[value].state, reason);
-        arch::emit_publishing_fence(&mut self.builder);
-        self.locations.fresh.push(value);
-        object
-    }
-
-    /// `valueOf`: the cached box if there is one, else a new one.
-    pub(super) fn box_value(&mut self, node: &Node, field: FieldRef, reason: Reason) -> clif::Value {
-        let (value, cache) = (self.get(node.inputs[0]), self.get(node.inputs[1]));
-        let (uncached, join) = (self.join_block([]), self.join_block([types::I64]));
-        let mut index = self.builder.ins().iadd_imm_s(value, -LEAST_CACHED_BOX);
-        if field.basic_type == BasicType::Int {
-            index = self.widen(index);
-        }
-        let size = self.graph.integer(node.inputs[2]).expect("the builder passes the cache's size");
-        let is_cached = self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThan, index, size);
-        self.branch_away(is_cached, false, uncached);
-        let offset = self.builder.ins().ishl_imm_u(index, 2);
-        let place = self.builder.ins().iadd(cache, offset);
-        let cached = self.load(types::I32, place, ELEMENTS_OFFSET);
-        let cached = self.decode(cached, BasicType::Reference);
-        self.jump(join, &[cached]);
-
-        self.builder.switch_to_block(uncached);
-        let object = self.allocate_instance(field.class(), node.state, reason);
-        self.store(value, object, field.offset.bytes());
-        arch::emit_publishing_fence(&mut self.builder);
-        self.jump(join, &[object]);
-        self.resume_at(join)
-    }
-
-    pub(super) fn new_array(&mut self, node: &Node, element: BasicType, reason: Reason) -> clif::Value {
-        let (class, length) = (self.get(node.inputs[0]), self.get(node.inputs[1]));
-        let size = match self.graph.bits(node.inputs[1]) {
-            Some(length) => self.constant(types::I64, array_size(size_shift(element), length as usize)),
-            None => {
-                let wide = self.widen(length);
-                let bytes = self.builder.ins().ishl_imm_u(wide, i64::from(size_shift(element)));
-                let padded = self.builder.ins().iadd_imm_s(bytes, (ELEMENTS_OFFSET + ALIGNMENT - 1) as i64);
-                self.builder.ins().band_imm_s(padded, -(ALIGNMENT as i64))
-            }
-        };
-        let array = self.allocate(size, true, node.state, reason);
-        self.store(class, array, CLASS_OFFSET);
-        self.store(length, array, LENGTH_OFFSET);
-        arch::emit_publishing_fence(&mut self.builder);
-        array
-    }
-
     /// Changes the lock bits of `object` from `from` to `to`, or branches to `failed`.
     fn swap_lock_bits(&mut self, object: clif::Value, from: u32, to: u32, failed: clif::Block) {
         let state = self.load(types::I32, object, STATE_OFFSET);

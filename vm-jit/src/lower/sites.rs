@@ -98,8 +98,7 @@ impl Lowering<'_> {
 
     pub(super) fn guard(&mut self, node: &Node, test: Test, reason: Reason) {
         let state = node.state.expect("a guard has a state");
-        // A leaf that did not decline has done its work, which must not be done again.
-        if vm().options.deoptimize_a_lot && !matches!(self.graph[node.inputs[0]].op, Op::Leaf(_)) {
+        if vm().options.deoptimize_a_lot && !self.graph.follows_leaf(node) {
             let counter = self.constant(types::I64, GUARDS_PASSED.as_ptr() as usize);
             let count = self.load(types::I32, counter, 0);
             let count = self.builder.ins().iadd_imm_s(count, 1);

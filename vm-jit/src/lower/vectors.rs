@@ -1,68 +1,153 @@
-//! Vector loops, on Cranelift's 128-bit vectors.
+//! Vector loops: on Cranelift's 128-bit vectors, or as a call of the kernel's wide code.
 
+use super::control::integer_condition;
 use super::memory::{ANY_ALIGNMENT, stored_type};
 use super::{Lowering, type_of};
+use crate::arch::vectors::WIDTH;
 use crate::ir::kernel::*;
 use crate::ir::{MathOp, Node, Op};
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, Endianness, InstBuilder, MemFlagsData, types};
-use vm_classfile::{BasicType, BinaryOp, Kind};
-use vm_core::object::layout::{ELEMENTS_OFFSET, size_shift};
+use cranelift_codegen::isa::CallConv;
+use vm_classfile::{BasicType, Kind};
+use vm_core::Thread;
+use vm_core::object::layout::size_shift;
 
 fn vector_of(lane: clif::Type) -> clif::Type {
-    lane.by(16 / lane.bytes()).expect("lanes fill a vector")
+    lane.by(NARROW_VECTOR as u32 / lane.bytes()).expect("lanes fill a vector")
 }
 
 /// A kernel with the registers that stay the same throughout its loop.
 struct Prepared<'a> {
     kernel: &'a Kernel,
     inputs: Vec<clif::Value>,
-    /// For each step: its splat, the address of its element when the counter is 0, or the lane numbers.
+    /// For each step: what it splats or shifts by, or the address from which its elements are counted.
     invariants: Vec<Option<clif::Value>>,
+    /// For each reduction, a value that changes nothing in it.
+    neutrals: Vec<clif::Value>,
 }
 
 impl Lowering<'_> {
-    pub(super) fn vector_loop(&mut self, node: &Node, kernel: &Kernel) -> Option<clif::Value> {
+    /// Leaves the reductions' results for the `Reduced` nodes that follow.
+    pub(super) fn vector_loop(&mut self, node: &Node, number: usize) {
+        let kernel = &self.graph.kernels[number];
         let inputs: Vec<_> = node.inputs.iter().map(|&input| self.get(input)).collect();
-        let result_type = node.kind.map(type_of);
-        let (prepare, done) = (self.join_block([]), self.join_block(result_type));
-        let first_result = kernel.reduction.map(|reduction| inputs[reduction.start]);
-        let is_empty = self.builder.ins().icmp(IntCC::Equal, inputs[0], inputs[1]);
-        self.builder.ins().brif(is_empty, done, first_result.map(Into::into).as_slice(), prepare, &[]);
+        let starts: Vec<_> = kernel.reductions.iter().map(|reduction| inputs[reduction.start]).collect();
+        let result_types = kernel.reductions.iter().map(|reduction| type_of(kernel.steps[reduction.step].1));
+        let (run, done) = (self.join_block([]), self.join_block(result_types));
+        self.builder.ins().brif(inputs[1], run, &[], done, &Vec::from_iter(starts.iter().map(|&start| start.into())));
 
-        self.builder.switch_to_block(prepare);
-        let invariants = kernel.steps.iter().map(|(step, _)| self.invariant_of(step, &inputs)).collect();
-        let [start, end] = [inputs[0], inputs[1]].map(|bound| self.builder.ins().sextend(types::I64, bound));
-        let identity =
-            kernel.reduction.zip(first_result).map(|(reduction, first)| self.identity_of(reduction.op, first));
-        let body = self.join_block([types::I64].into_iter().chain(result_type.map(vector_of)));
-        self.jump(body, &[&[start], identity.as_slice()].concat());
-
-        let (counter, prepared) = (self.resume_at(body), Prepared { kernel, inputs, invariants });
-        let mut partial = self.builder.block_params(body).get(1).copied();
-        for vector in 0..VECTORS_PER_TURN {
-            let results = self.run_steps(&prepared, counter, vector * kernel.lanes);
-            partial = kernel
-                .reduction
-                .zip(partial)
-                .map(|(reduction, partial)| self.combine(reduction.op, partial, results[reduction.step]));
+        self.builder.switch_to_block(run);
+        let mut prepared = Prepared { kernel, inputs, invariants: Vec::new(), neutrals: Vec::new() };
+        for &(step, kind) in &kernel.steps {
+            let invariant = self.invariant_of(&prepared, step, kind);
+            prepared.invariants.push(invariant);
         }
-        let (next, finish) =
-            (self.builder.ins().iadd_imm_s(counter, (kernel.lanes * VECTORS_PER_TURN) as i64), self.join_block([]));
-        let goes_on = self.builder.ins().icmp(IntCC::SignedLessThan, next, end);
-        let carried: Vec<clif::BlockArg> = [next].into_iter().chain(partial).map(Into::into).collect();
-        self.builder.ins().brif(goes_on, body, &carried, finish, &[]);
-
-        self.builder.switch_to_block(finish);
-        let total = kernel.reduction.zip(partial).zip(first_result).map(|((reduction, partial), first)| {
-            (0..kernel.lanes as u8).fold(first, |total, lane| {
+        for (reduction, &start) in kernel.reductions.iter().zip(&starts) {
+            let integer = self.builder.func.dfg.value_type(start);
+            prepared.neutrals.push(if has_neutral_zero(reduction.op) { self.constant(integer, 0) } else { start });
+        }
+        let partials = match kernel.wide_code {
+            Some(_) => self.call_wide_code(&prepared, number),
+            None => self.narrow_loop(prepared),
+        };
+        let total = |((reduction, partial), start): ((&Reduction, clif::Value), clif::Value)| {
+            let lanes = kernel.lanes.min(self.builder.func.dfg.value_type(partial).lane_count() as usize);
+            (0..lanes as u8).fold(start, |total, lane| {
                 let part = self.builder.ins().extractlane(partial, lane);
                 self.combine(reduction.op, total, part)
             })
-        });
-        self.jump(done, total.as_slice());
+        };
+        let totals: Vec<_> = kernel.reductions.iter().zip(partials).zip(starts).map(total).collect();
+        self.jump(done, &totals);
         self.builder.switch_to_block(done);
-        self.builder.block_params(done).first().copied()
+        self.reduced = self.builder.block_params(done).to_vec();
+    }
+
+    fn invariant_of(&mut self, prepared: &Prepared, step: Lanes, kind: Kind) -> Option<clif::Value> {
+        let inputs = &prepared.inputs;
+        let element = match step {
+            Lanes::Splat(input) => return Some(inputs[input]),
+            Lanes::Shift(_, _, amount) => {
+                return Some(self.builder.ins().band_imm_u(inputs[amount], i64::from(type_of(kind).bits() - 1)));
+            }
+            other => other.element()?,
+        };
+        let mut earlier = prepared.kernel.steps.iter().zip(&prepared.invariants);
+        let shared = earlier.find(|(step, _)| step.0.element().is_some_and(|other| other.has_same_base(element)));
+        shared.and_then(|(_, &base)| base).or_else(|| {
+            // An index adds up in 32 bits, so start from the first whole one.
+            let start = self.builder.ins().iadd_imm_s(inputs[0], i64::from(element.addend));
+            let index = self.builder.ins().iadd(start, inputs[element.offset]);
+            let [index, first] = [index, inputs[0]].map(|int| self.builder.ins().sextend(types::I64, int));
+            let offset = self.builder.ins().isub(index, first);
+            let offset = self.builder.ins().iadd_imm_s(offset, -i64::from(element.addend));
+            let bytes = self.builder.ins().ishl_imm_u(offset, i64::from(size_shift(element.stored)));
+            Some(self.builder.ins().iadd(bytes, inputs[element.array]))
+        })
+    }
+
+    /// Gives a vector for each reduction.
+    fn call_wide_code(&mut self, prepared: &Prepared, number: usize) -> Vec<clif::Value> {
+        let (Prepared { kernel, inputs, invariants, neutrals }, thread) = (prepared, self.thread());
+        let words = self.builder.ins().iadd_imm_s(thread, Thread::SPILLED_ARGUMENTS_OFFSET as i64);
+        let values =
+            inputs[..2].iter().map(Some).chain(invariants.iter().map(Option::as_ref)).chain(neutrals.iter().map(Some));
+        for (word, value) in values.enumerate() {
+            value.inspect(|&&value| self.store(value, words, 8 * word));
+        }
+        let entry = self.constant(types::I64, self.wide_entries[number].as_ptr() as usize);
+        let entry = self.load(types::I64, entry, 0);
+        self.call_address(CallConv::SystemV, entry, &[words], None);
+        let partial = |(place, reduction): (usize, &Reduction)| {
+            let (lane, thread) = (type_of(kernel.steps[reduction.step].1), self.thread());
+            let places = (place..place + kernel.lanes * lane.bytes() as usize).step_by(NARROW_VECTOR);
+            let offsets = places.map(|place| (Thread::SPILLED_ARGUMENTS_OFFSET + place) as i32);
+            let parts: Vec<_> =
+                offsets.map(|at| self.builder.ins().load(vector_of(lane), ANY_ALIGNMENT, thread, at)).collect();
+            parts[1..].iter().fold(parts[0], |sum, &part| self.combine(reduction.op, sum, part))
+        };
+        (0..).step_by(WIDTH).zip(&kernel.reductions).map(partial).collect()
+    }
+
+    /// Gives a vector for each reduction.
+    fn narrow_loop(&mut self, mut prepared: Prepared) -> Vec<clif::Value> {
+        let kernel = prepared.kernel;
+        for (&(step, _), invariant) in kernel.steps.iter().zip(&mut prepared.invariants) {
+            *invariant = match (step, kernel.packed) {
+                (Lanes::Counter, _) => Some(self.byte_constant(types::I32X4, (0..4u32).flat_map(u32::to_le_bytes))),
+                (Lanes::Splat(input), Some(packed)) => {
+                    let low_bits = self.builder.ins().ireduce(stored_type(packed), prepared.inputs[input]);
+                    Some(self.splat(low_bits))
+                }
+                (Lanes::Splat(input), None) => Some(self.splat(prepared.inputs[input])),
+                _ => *invariant,
+            };
+        }
+        let [first, count] = [0, 1].map(|input| self.builder.ins().sextend(types::I64, prepared.inputs[input]));
+        let end = if kernel.counts_down {
+            self.builder.ins().isub(first, count)
+        } else {
+            self.builder.ins().iadd(first, count)
+        };
+        let initial: Vec<_> = [first].into_iter().chain(prepared.neutrals.iter().map(|&it| self.splat(it))).collect();
+        let types: Vec<_> = initial.iter().map(|&value| self.builder.func.dfg.value_type(value)).collect();
+        let (body, finish) = (self.join_block(types), self.join_block([]));
+        self.jump(body, &initial);
+
+        let counter = self.resume_at(body);
+        let mut partials = self.builder.block_params(body)[1..].to_vec();
+        for vector in 0..kernel.vectors_per_turn as i32 {
+            let results = self.run_steps(&prepared, counter, vector * kernel.stride());
+            for (reduction, partial) in kernel.reductions.iter().zip(&mut partials) {
+                *partial = self.combine(reduction.op, *partial, results[reduction.step]);
+            }
+        }
+        let next = self.builder.ins().iadd_imm_s(counter, i64::from(kernel.vectors_per_turn as i32 * kernel.stride()));
+        let goes_on = self.builder.ins().icmp(clif::condcodes::IntCC::NotEqual, next, end);
+        let carried: Vec<clif::BlockArg> = [next].iter().chain(&partials).map(|&value| value.into()).collect();
+        self.builder.ins().brif(goes_on, body, &carried, finish, &[]);
+        self.builder.switch_to_block(finish);
+        partials
     }
 
     fn splat(&mut self, scalar: clif::Value) -> clif::Value {
@@ -70,68 +155,46 @@ impl Lowering<'_> {
         self.builder.ins().splat(vector, scalar)
     }
 
-    /// Lanes that change nothing in a reduction that starts with `first`.
-    fn identity_of(&mut self, op: Op, first: clif::Value) -> clif::Value {
-        let is_idempotent = !matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Xor));
-        let scalar = if is_idempotent { first } else { self.constant(self.builder.func.dfg.value_type(first), 0) };
-        self.splat(scalar)
-    }
-
-    fn byte_constant(&mut self, wanted: clif::Type, bytes: impl Iterator<Item = u8>) -> clif::Value {
+    pub(super) fn byte_constant(&mut self, wanted: clif::Type, bytes: impl Iterator<Item = u8>) -> clif::Value {
         let constant = self.builder.func.dfg.constants.insert(bytes.collect::<Vec<u8>>().into());
         self.builder.ins().vconst(wanted, constant)
     }
 
-    fn invariant_of(&mut self, step: &Lanes, inputs: &[clif::Value]) -> Option<clif::Value> {
-        Some(match *step {
-            Lanes::Counter => self.byte_constant(types::I32X4, (0..4u32).flat_map(u32::to_le_bytes)),
-            Lanes::Splat(input) => self.splat(inputs[input]),
-            Lanes::Load(element) | Lanes::Store(element, _) => {
-                // The counter and the offset add up in 32 bits, so start from their first sum.
-                let first_index = self.builder.ins().iadd(inputs[0], inputs[element.offset]);
-                let [first_index, start] =
-                    [first_index, inputs[0]].map(|int| self.builder.ins().sextend(types::I64, int));
-                let offset = self.builder.ins().isub(first_index, start);
-                let bytes = self.builder.ins().ishl_imm_u(offset, i64::from(size_shift(element.stored)));
-                self.builder.ins().iadd(inputs[element.array], bytes)
-            }
-            _ => return None,
-        })
-    }
-
-    /// Runs the kernel on the lanes from `counter + first_lane` on, and gives each step's result.
-    fn run_steps(&mut self, prepared: &Prepared, counter: clif::Value, first_lane: usize) -> Vec<clif::Value> {
-        let mut results: Vec<clif::Value> = Vec::new();
-        let lanes = prepared.kernel.lanes;
-        for ((step, kind), &invariant) in prepared.kernel.steps.iter().zip(&prepared.invariants) {
+    /// Runs the kernel on the lanes from `counter + ahead` on, and gives each step's result.
+    fn run_steps(&mut self, prepared: &Prepared, counter: clif::Value, ahead: i32) -> Vec<clif::Value> {
+        let (kernel, mut results) = (prepared.kernel, Vec::<clif::Value>::new());
+        for (&(step, kind), &invariant) in kernel.steps.iter().zip(&prepared.invariants) {
             let invariant = invariant.unwrap_or(counter);
-            let mut address = |stored: BasicType| {
-                let bytes = self.builder.ins().ishl_imm_u(counter, i64::from(size_shift(stored)));
-                (
-                    self.builder.ins().iadd(invariant, bytes),
-                    (ELEMENTS_OFFSET + (first_lane << size_shift(stored))) as i32,
-                )
+            let mut address = |element: Element| {
+                let bytes = self.builder.ins().ishl_imm_u(counter, i64::from(size_shift(element.stored)));
+                (self.builder.ins().iadd(bytes, invariant), element.displacement(ahead))
             };
-            results.push(match *step {
+            results.push(match step {
                 Lanes::Splat(_) => invariant,
                 Lanes::Counter => {
-                    let first = self.builder.ins().iadd_imm_s(counter, first_lane as i64);
+                    let first = self.builder.ins().iadd_imm_s(counter, i64::from(ahead));
                     let first = self.builder.ins().ireduce(types::I32, first);
                     let first = self.splat(first);
                     self.builder.ins().iadd(first, invariant)
                 }
                 Lanes::Load(element) => {
-                    let address = address(element.stored);
-                    self.load_lanes(element.stored, lanes, address)
+                    let address = address(element);
+                    self.load_lanes(element.stored, kernel.lanes, address)
                 }
                 Lanes::Store(element, value) => {
-                    let address = address(element.stored);
-                    self.store_lanes(element.stored, lanes, address, results[value]);
+                    let address = address(element);
+                    self.store_lanes(element.stored, kernel.lanes, address, results[value]);
                     results[value]
                 }
-                Lanes::Unary(op, value) => self.unary_lanes(op, *kind, results[value]),
+                Lanes::Unary(Op::Convert(_), value) if kernel.packed.is_some() => results[value],
+                Lanes::Unary(op, value) => self.unary_lanes(op, [kernel.steps[value].1, kind], results[value]),
                 Lanes::Binary(op, left, right) => self.combine(op, results[left], results[right]),
-                Lanes::Shift(op, value, amount) => self.integer_binary(op, results[value], prepared.inputs[amount]),
+                Lanes::Shift(op, value, _) => self.integer_binary(op, results[value], invariant),
+                Lanes::Select(condition, operands) => {
+                    let [left, right, if_true, if_false] = operands.map(|operand| results[operand]);
+                    let holds = self.builder.ins().icmp(integer_condition(condition), left, right);
+                    self.builder.ins().bitselect(holds, if_true, if_false)
+                }
             });
         }
         results
@@ -172,7 +235,7 @@ impl Lowering<'_> {
         mut value: clif::Value,
     ) {
         let size = 1u8 << size_shift(stored);
-        if size < 4 {
+        if size < 4 && usize::from(size) * lanes < NARROW_VECTOR {
             let low_bytes: Vec<u8> = (0..16).map(|byte| (byte / size * 4 + byte % size) % 16).collect();
             let (bytes, mask) =
                 (self.as_lanes(value, types::I8), self.builder.func.dfg.immediates.push(low_bytes.into()));
@@ -187,12 +250,14 @@ impl Lowering<'_> {
         self.builder.ins().store(ANY_ALIGNMENT, value, base, displacement);
     }
 
-    fn unary_lanes(&mut self, op: Op, kind: Kind, value: clif::Value) -> clif::Value {
-        let wanted = vector_of(type_of(kind));
+    fn unary_lanes(&mut self, op: Op, [from, to]: [Kind; 2], value: clif::Value) -> clif::Value {
+        let wanted = vector_of(type_of(to));
         match op {
             Op::Math(op) => self.math(op, wanted, &[value]),
             Op::Negate if wanted.lane_type().is_float() => self.builder.ins().fneg(value),
             Op::Negate => self.builder.ins().ineg(value),
+            Op::Convert(_) if from == Kind::Float => self.builder.ins().fvpromote_low(value),
+            Op::Convert(_) if from == Kind::Double => self.builder.ins().fvdemote(value),
             Op::Convert(BasicType::Float) => self.builder.ins().fcvt_from_sint(wanted, value),
             Op::Convert(BasicType::Long) => self.builder.ins().swiden_low(value),
             Op::Convert(BasicType::Double) => {

@@ -11,12 +11,12 @@ use vm_core::profile::Surprises;
 /// Guards are moved only from blocks that run in this share of the turns.
 const GUARD_SHARE: f32 = 0.2;
 
-pub fn run(graph: &mut Graph) {
+pub fn run(graph: &mut Graph) -> bool {
     let cfg = Cfg::new(graph);
-    cfg.loops.keys().for_each(|id| hoist(graph, LoopView::new(graph, &cfg, id)));
+    cfg.loops.keys().filter(|&id| hoist(graph, LoopView::new(graph, &cfg, id))).count() > 0
 }
 
-fn hoist(graph: &mut Graph, mut view: LoopView) {
+fn hoist(graph: &mut Graph, mut view: LoopView) -> bool {
     let (writes, bet) = (Writes::of_blocks(graph, view.blocks), view.bet(graph, Surprises::HOISTED_CHECK));
     let mut moved = Vec::new();
     for &block in view
@@ -49,5 +49,6 @@ fn hoist(graph: &mut Graph, mut view: LoopView) {
         graph.blocks[block].nodes = nodes;
     }
     let preheader = &mut graph.blocks[view.preheader].nodes;
-    preheader.splice(preheader.len() - 1..preheader.len() - 1, moved);
+    preheader.splice(preheader.len() - 1..preheader.len() - 1, moved.iter().copied());
+    !moved.is_empty()
 }

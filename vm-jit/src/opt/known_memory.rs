@@ -12,8 +12,8 @@ const MAX_ENTRIES: usize = 64;
 /// A place, with the origins of its object and index.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Address {
-    place: Place,
-    object: Value,
+    pub place: Place,
+    pub object: Value,
     index: Option<Value>,
 }
 
@@ -25,7 +25,7 @@ impl Address {
         (!matches!(place, Place::Raw(_))).then(|| Address { place, object: graph.origin(node.inputs[0]), index })
     }
 
-    fn may_be(&self, other: &Address, graph: &Graph) -> bool {
+    pub fn may_be(&self, other: &Address, graph: &Graph) -> bool {
         let indices_differ = || {
             let sums = self.index.zip(other.index).map(|(own, other)| (graph.as_sum(own), graph.as_sum(other)));
             sums.is_some_and(|((own_base, own_offset), (base, offset))| own_base == base && own_offset != offset)
@@ -99,7 +99,7 @@ impl Writes {
         writes
     }
 
-    fn add(&mut self, op: Op) {
+    pub fn add(&mut self, op: Op) {
         use BasicType::*;
         match op {
             // These write only to arrays.

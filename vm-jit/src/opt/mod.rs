@@ -1,71 +1,95 @@
-//! The passes. Each is one file with one entry point, and can be left out with `-XX:DisablePasses`.
+//! The passes. Each has one entry point, which tells whether it changed anything, and can be left out with
+//! `-XX:DisablePasses`.
 
+mod closed_forms;
 mod dead_code;
+mod duplication;
 mod escape;
 mod hoisting;
 mod known_memory;
 mod loops;
+mod merged_checks;
+mod peeling;
+mod phi_stamps;
+mod promotion;
 mod range_checks;
 mod redundancy;
 mod selects;
+mod ssa;
 mod strip;
 mod tidy;
+mod unrolling;
 mod vectorize;
 
 use crate::compile::{Task, inspect};
 use crate::ir::{Graph, Op};
+use crate::statistics::{Section, timed};
 use vm_core::thread::Tier;
 use vm_core::{Thread, vm};
 
-/// A pass, and when it runs.
-struct Pass {
-    name: &'static str,
-    run: fn(&mut Graph),
-    wants: Wants,
-}
-
 #[derive(Clone, Copy)]
-enum Wants {
-    /// Both tiers, unless the method has yet to run.
-    Anything,
-    Optimizing,
-    /// The optimising tier, and a loop.
-    Loops,
-}
+struct Pass(&'static str, fn(&mut Graph) -> bool);
 
-const PASSES: &[Pass] = &[
-    Pass { name: "redundancy", run: redundancy::run, wants: Wants::Anything },
-    Pass { name: "escape", run: escape::run, wants: Wants::Optimizing },
-    Pass { name: "selects", run: selects::run, wants: Wants::Optimizing },
-    Pass { name: "hoisting", run: hoisting::run, wants: Wants::Loops },
-    Pass { name: "range-checks", run: range_checks::run, wants: Wants::Loops },
-    Pass { name: "hoisting", run: hoisting::run, wants: Wants::Loops },
-    Pass { name: "redundancy", run: redundancy::run, wants: Wants::Loops },
-    Pass { name: "vectorize", run: vectorize::run, wants: Wants::Loops },
-];
+const REDUNDANCY: Pass = Pass("redundancy", redundancy::run);
+const CLOSED_FORMS: Pass = Pass("closed-forms", closed_forms::run);
+const COMPLETE_UNROLLING: Pass = Pass("complete-unrolling", unrolling::completely);
+const PEELING: Pass = Pass("peeling", peeling::run);
+const ESCAPE: Pass = Pass("escape", escape::run);
+const SELECTS: Pass = Pass("selects", selects::run);
+const HOISTING: Pass = Pass("hoisting", hoisting::run);
+const PROMOTION: Pass = Pass("promotion", promotion::run);
+const RANGE_CHECKS: Pass = Pass("range-checks", range_checks::run);
+const VECTORIZE: Pass = Pass("vectorize", vectorize::run);
+const UNROLLING: Pass = Pass("unrolling", unrolling::partly);
+const MERGED_CHECKS: Pass = Pass("merged-checks", merged_checks::run);
+
+/// Nested loops are removed from the inside out, up to this depth.
+const MAX_NESTING: usize = 3;
 
 /// The names that `-XX:DisablePasses` takes.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    PASSES.iter().map(|pass| pass.name).chain(["inlining"])
+    let on_loops = [CLOSED_FORMS, COMPLETE_UNROLLING, PEELING, HOISTING, PROMOTION, RANGE_CHECKS, VECTORIZE, UNROLLING];
+    [REDUNDANCY, ESCAPE, SELECTS, MERGED_CHECKS].into_iter().chain(on_loops).map(|pass| pass.0).chain(["inlining"])
 }
 
 pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
     tidy::run(graph);
     inspect(task, graph, "building");
     let has_loop = graph.nodes.values().any(|node| node.op == Op::LoopEntry);
-    let is_wanted = |pass: &&Pass| match pass.wants {
-        Wants::Anything => !task.is_first_call,
-        Wants::Optimizing => task.tier == Tier::Optimizing,
-        Wants::Loops => task.tier == Tier::Optimizing && has_loop,
+    // Runs the first pass, and the others if that has changed something.
+    let mut run = |passes: &[Pass]| {
+        let mut run_one = |&Pass(name, pass): &Pass| {
+            thread.poll();
+            let has_changed = !vm().options.disabled_passes.iter().any(|disabled| disabled == name)
+                && timed(Section::Stages, name, || pass(graph));
+            if has_changed {
+                inspect(task, graph, name);
+            }
+            has_changed
+        };
+        let has_changed = run_one(&passes[0]);
+        passes[1..].iter().filter(|_| has_changed).for_each(|pass| _ = run_one(pass));
+        has_changed
     };
-    for pass in PASSES
-        .iter()
-        .filter(is_wanted)
-        .filter(|pass| !vm().options.disabled_passes.iter().any(|name| name == pass.name))
-    {
-        thread.poll();
-        (pass.run)(graph);
-        inspect(task, graph, pass.name);
+    if !task.is_first_call {
+        run(&[REDUNDANCY]);
+    }
+    if task.tier == Tier::Optimizing {
+        if has_loop {
+            (0..MAX_NESTING).all(|_| run(&[COMPLETE_UNROLLING, REDUNDANCY]));
+            run(&[PEELING, REDUNDANCY]);
+        }
+        run(&[ESCAPE]);
+        run(&[SELECTS]);
+        if has_loop {
+            run(&[HOISTING, REDUNDANCY]);
+            run(&[PROMOTION, HOISTING]);
+            (0..MAX_NESTING).all(|_| run(&[CLOSED_FORMS, REDUNDANCY, HOISTING]));
+            run(&[RANGE_CHECKS, HOISTING, REDUNDANCY]);
+            run(&[VECTORIZE]);
+            run(&[UNROLLING, REDUNDANCY]);
+        }
+        run(&[MERGED_CHECKS]);
     }
     strip::run(graph);
     dead_code::run(graph);

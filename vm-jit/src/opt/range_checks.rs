@@ -3,7 +3,7 @@
 //! An index that is linear in the counter is in range throughout if it is at both ends. The ends are computed in
 //! longs, which cannot wrap. Such a loop ends within an array's length, so if it is a simple one it needs no poll.
 
-use super::loops::{Counter, LoopView};
+use super::loops::{Bet, Counter, LoopView};
 use crate::ir::*;
 use std::collections::BTreeMap;
 use vm_classfile::{BinaryOp, Condition, Kind};
@@ -12,44 +12,64 @@ use vm_core::profile::Surprises;
 /// Shorter loops do not win back the checks in front.
 const MIN_TRIPS: f32 = 4.0;
 const MAX_INDEX_DEPTH: u32 = 4;
+/// A loop of at most so many turns needs no poll. One is taken for such if it usually has far fewer.
+const MAX_UNPOLLED_TRIPS: i64 = 1 << 20;
+const USUAL_UNPOLLED_TRIPS: f32 = 64.0;
 
-pub fn run(graph: &mut Graph) {
+pub fn run(graph: &mut Graph) -> bool {
     let cfg = Cfg::new(graph);
-    for id in cfg.loops.keys() {
+    let counted = |id| {
         let view = LoopView::new(graph, &cfg, id);
-        let Some(counter) = view.counter(graph) else { continue };
-        note_sign(graph, counter);
-        if let Some(bet) = view.bet(graph, Surprises::RANGE).filter(|_| view.trips(graph) >= MIN_TRIPS)
-            && (Predication { view: &view, counter, bet }).run(graph)
-            && cfg.loops[id].is_innermost
+        view.counter(graph).filter(|counter| graph.kind(counter.phi) == Kind::Int).map(|counter| (id, counter))
+    };
+    let loops: Vec<(LoopId, Counter)> = cfg.loops.keys().filter_map(counted).collect();
+    loops.iter().rev().for_each(|&(_, counter)| note_bounds(graph, counter, false));
+    for &(id, counter) in &loops {
+        let view = LoopView::new(graph, &cfg, id);
+        let bet = view.bet(graph, Surprises::RANGE);
+        let predication = bet.map(|bet| Predication { view: &view, counter, bet });
+        let is_within_array = view.trips(graph) >= MIN_TRIPS && predication.is_some_and(|it| it.run(graph));
+        if view.is_innermost
+            && !view.nodes(graph).any(|node| graph[node].op.is_slow())
+            && (is_within_array || is_short(graph, &view, counter, bet))
         {
-            remove_poll(graph, &view);
+            graph.remove_poll(view.header);
         }
     }
+    !loops.is_empty()
 }
 
-/// A counter that goes up by one while it is less than something cannot wrap.
-fn note_sign(graph: &mut Graph, counter: Counter) {
-    if graph.integer(counter.step) == Some(1)
-        && counter.lead == 0
-        && !counter.includes_limit
-        && graph.bounds(counter.start).0 >= 0
-    {
-        graph.nodes[counter.phi].stamp.is_non_negative = true;
+/// The counter stays between its start and one step past its limit, unless it can wrap.
+fn note_bounds(graph: &mut Graph, counter: Counter, is_guarded: bool) {
+    let Counter { counts_up, lead, includes_limit, .. } = counter;
+    let [start, limit, step] = [counter.start, counter.limit, counter.step].map(|value| graph.bounds(value));
+    let (low, high) = match counts_up {
+        true => (start.0, start.1.max(limit.1 - lead - i64::from(!includes_limit) + step.1)),
+        false => (start.0.min(limit.0 - lead + i64::from(!includes_limit) + step.0), start.1),
+    };
+    let fits = |bound: i64| i32::try_from(bound).is_ok() && i32::try_from(bound + lead).is_ok();
+    if is_guarded || (fits(low) && fits(high) && (step.0 > 0) == counts_up) {
+        graph.note_bounds(counter.phi, (low, high));
     }
 }
 
-fn remove_poll(graph: &mut Graph, view: &LoopView) {
-    let is_slow = |op: Op| op.is_call() || op.allocates() || matches!(op, Op::Leaf(_) | Op::Lock);
-    if !view.blocks.iter().flat_map(|&block| &graph[block].nodes).any(|&node| is_slow(graph[node].op)) {
-        graph.blocks[view.header].nodes.retain(|&node| graph.nodes[node].op != Op::Poll);
+/// Whether the loop is sure to end soon. If the profile says that it does, that can be bet on.
+fn is_short(graph: &mut Graph, view: &LoopView, counter: Counter, bet: Option<Bet>) -> bool {
+    let Some((low, high)) = graph[counter.phi].stamp.bounds else { return false };
+    if i64::from(high) - i64::from(low) <= MAX_UNPOLLED_TRIPS {
+        return true;
     }
+    let Some(bet) = bet.filter(|_| (2.0..=USUAL_UNPOLLED_TRIPS).contains(&view.trips(graph))) else { return false };
+    let (near, far) = if counter.counts_up { (counter.start, counter.limit) } else { (counter.limit, counter.start) };
+    let (furthest, far) = (view.widened(graph, near, MAX_UNPOLLED_TRIPS), view.widened(graph, far, 0));
+    view.require(graph, bet, Test::signed(Condition::Le), far, furthest);
+    true
 }
 
 struct Predication<'a> {
     view: &'a LoopView<'a>,
     counter: Counter,
-    bet: (StateId, Reason),
+    bet: Bet,
 }
 
 /// Checks that differ only in a constant: whether the counter's test precedes them, the rest of the index, the length.
@@ -63,7 +83,7 @@ impl Predication<'_> {
         let mut is_tested = false;
         for &block in self.view.blocks.iter().filter(|&&block| self.view.always_runs(graph, block)) {
             for &check in &graph[block].nodes {
-                if let Some((base, addend, length)) = self.linear_check(graph, &graph[check]) {
+                if let Some((base, addend, length)) = self.linear_check(graph, check) {
                     let addends = families.entry((is_tested, base, length)).or_insert((addend, addend));
                     *addends = (addends.0.min(addend), addends.1.max(addend));
                     removed.push(check);
@@ -75,25 +95,26 @@ impl Predication<'_> {
             return false;
         }
         let ends = self.counter_ends(graph);
+        let Counter { phi, start, counts_up, .. } = self.counter;
+        let is_index = counts_up && families.iter().any(|(&(_, base, _), addends)| base == phi && addends.0 <= 0);
+        note_bounds(graph, self.counter, true);
+        if is_index {
+            let (zero, (low, high)) = (graph.int(0), graph.bounds(phi));
+            self.require(graph, Test::signed(Condition::Ge), start, zero);
+            graph.note_bounds(phi, (low.max(0), high));
+        }
         families.into_iter().for_each(|(family, addends)| self.check_ends(graph, ends, family, addends));
-        for check in removed {
-            graph.nodes[check] = Node::new(Op::Refine { is_pinned: true }, Kind::Int, &[graph[check].inputs[0]]);
-        }
-        if self.counter.counts_up && graph.bounds(self.counter.start).0 >= 0 {
-            graph.nodes[self.counter.phi].stamp.is_non_negative = true;
-        }
+        removed.into_iter().for_each(|check| graph.nodes[check].pin_in_place_of_check());
         true
     }
 
     /// The index, as a value plus a constant, and the length of a range check that can go.
-    fn linear_check(&self, graph: &Graph, node: &Node) -> Option<(Value, i64, Value)> {
-        matches!(node.op, Op::Guard(Test::BELOW, _)).then_some(())?;
-        let ((base, addend), length) = (graph.as_sum(node.inputs[0]), graph.origin(node.inputs[1]));
-        let is_index_check = node.copied().is_some_and(|subject| graph.origin(subject) == graph.origin(node.inputs[0]));
+    fn linear_check(&self, graph: &Graph, check: Value) -> Option<(Value, i64, Value)> {
+        let (base, addend, length) = graph.as_range_check(check)?;
         // With an unknown step the last turn is only estimated, which is too coarse for anything but the counter itself.
         let is_exact = graph.integer(self.counter.step).is_some() || (base, addend) == (Some(self.counter.phi), 0);
         let is_linear = self.is_linear(graph, base?, MAX_INDEX_DEPTH, false);
-        (is_index_check && is_exact && is_linear && self.view.is_invariant(length)).then_some((base?, addend, length))
+        (is_exact && is_linear && self.view.is_invariant(length)).then_some((base?, addend, length))
     }
 
     /// Whether `value` is the counter times an invariant plus an invariant.
@@ -139,12 +160,7 @@ impl Predication<'_> {
     }
 
     fn require(&self, graph: &mut Graph, test: Test, left: Value, right: Value) {
-        if graph.decide(test, left, right) != Some(true) {
-            graph.insert_before_end(
-                self.view.preheader,
-                Node::new(Op::Guard(test, self.bet.1), None, &[left, right]).with_state(self.bet.0),
-            );
-        }
+        self.view.require(graph, self.bet, test, left, right);
     }
 
     /// The counter's first value, the last one that passes its test, and its step, as longs. It must not wrap.
@@ -207,7 +223,7 @@ impl Predication<'_> {
         {
             let (index, addend) = (self.evaluate(graph, base, at), graph.long(addend));
             let index = view.binary(graph, BinaryOp::Add, index, addend);
-            if is_rising && corner == 0 && graph.bounds(index).0 >= 0 {
+            if is_rising && corner == 0 && graph.bounds(base).0 + addends.0 >= 0 {
                 continue;
             }
             let (index, length) = if is_tested {

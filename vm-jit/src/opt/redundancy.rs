@@ -2,12 +2,12 @@
 //! and drops the guards and branches whose tests an earlier one has settled.
 
 use super::known_memory::{Address, KnownMemory, Writes};
-use super::tidy;
+use super::{phi_stamps, tidy};
 use crate::ir::*;
 use cranelift_codegen::entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use vm_classfile::{Condition, Kind};
+use vm_classfile::{BinaryOp, Condition, Kind};
 
 /// A removed branch can make phis trivial, and so show more.
 const MAX_ROUNDS: usize = 3;
@@ -37,9 +37,10 @@ struct Walk<'a> {
     changed_edges: bool,
 }
 
-pub fn run(graph: &mut Graph) {
+pub fn run(graph: &mut Graph) -> bool {
     for _ in 0..MAX_ROUNDS {
         let cfg = Cfg::new(graph);
+        phi_stamps::infer(graph, &cfg);
         let (numbered, facts, replacements, memory) = Default::default();
         let mut walk =
             Walk { graph, cfg: &cfg, block: Graph::ENTRY, replacements, numbered, facts, memory, changed_edges: false };
@@ -48,9 +49,10 @@ pub fn run(graph: &mut Graph) {
         replacements.apply(graph);
         tidy::run(graph);
         if !changed_edges {
-            return;
+            break;
         }
     }
+    true
 }
 
 /// Whether `known` holding makes `wanted` hold, for the same two inputs.
@@ -158,7 +160,10 @@ impl Walk<'_> {
             let replacement = match node.op {
                 Op::Guard(..) => self.guard(value, &mut node),
                 Op::Branch(_) | Op::Switch(_) => self.branch(&mut node),
-                _ => self.graph.fold(&mut node).or_else(|| self.earlier_result(value, &node)),
+                _ => {
+                    self.move_constant_outwards(&mut node);
+                    self.graph.fold(&mut node).or_else(|| self.earlier_result(value, &node))
+                }
             };
             let has_ended = matches!(node.op, Op::Exit(_));
             self.graph.nodes[value] = node;
@@ -174,17 +179,34 @@ impl Walk<'_> {
         self.graph.blocks[self.block].nodes = kept;
     }
 
+    fn computed_already(&self, computation: &Computation) -> Option<Value> {
+        let mut equals = self.numbered.get(computation)?.iter().rev().take(16);
+        equals.find(|&&(_, block)| self.cfg.dominates(block, self.block)).map(|&(earlier, _)| earlier)
+    }
+
+    /// Turns `x + (y + 1)` into `(x + y) + 1` where `x + y` is at hand, as it is in an unrolled loop.
+    fn move_constant_outwards(&mut self, node: &mut Node) {
+        let (Op::Binary(BinaryOp::Add), Some(kind @ (Kind::Int | Kind::Long))) = (node.op, node.kind) else { return };
+        for (sum, other) in [(node.inputs[0], node.inputs[1]), (node.inputs[1], node.inputs[0])] {
+            if let (Some(base), addend) = self.graph.as_sum(sum)
+                && addend != 0
+                && let other = self.graph.origin(other)
+                && let inputs = [base.min(other), base.max(other)][..].into()
+                && let Some(partial) = self.computed_already(&(node.op, node.kind, inputs))
+            {
+                node.inputs = [partial, self.graph.constant(kind, addend as u64)][..].into();
+                return;
+            }
+        }
+    }
+
     fn earlier_result(&mut self, value: Value, node: &Node) -> Option<Value> {
         if node.op.is_pure() {
             let key = (node.op, node.kind, node.inputs.iter().map(|&input| self.graph.origin(input)).collect());
-            let equals = self.numbered.entry(key).or_default();
-            let earlier = equals
-                .iter()
-                .rev()
-                .take(16)
-                .find(|&&(_, block)| self.cfg.dominates(block, self.block))
-                .map(|&(earlier, _)| earlier);
-            equals.extend(earlier.is_none().then_some((value, self.block)));
+            let earlier = self.computed_already(&key);
+            if earlier.is_none() {
+                self.numbered.entry(key).or_default().push((value, self.block));
+            }
             return earlier;
         }
         match (Address::of(self.graph, node), node.op) {

@@ -1,5 +1,5 @@
 //! Turns a branch whose two ways only compute a few values into selects, unless the profile says that it is easy to
-//! predict.
+//! predict. A minimum or maximum becomes one in any case.
 
 use super::tidy;
 use crate::ir::*;
@@ -10,11 +10,12 @@ const MAX_SELECTS: usize = 2;
 /// A branch is left alone if its rarer way has less than this share.
 const UNPREDICTABLE_SHARE: f32 = 0.15;
 
-pub fn run(graph: &mut Graph) {
+pub fn run(graph: &mut Graph) -> bool {
     let converted = Cfg::new(graph).order.into_iter().filter(|&block| convert(graph, block).is_some()).count();
     if converted > 0 {
         tidy::run(graph);
     }
+    converted > 0
 }
 
 fn is_cheap(node: &Node) -> bool {
@@ -41,11 +42,16 @@ fn convert(graph: &mut Graph, block: BlockId) -> Option<()> {
         graph[join].phis.iter().copied().filter(|&phi| graph[phi].inputs[first] != graph[phi].inputs[second]).collect();
     let (rarer, total) =
         (graph[if_true].frequency.min(graph[if_false].frequency), graph[if_true].frequency + graph[if_false].frequency);
+    let inputs_for = |graph: &Graph, phi: Value| {
+        [branch.inputs[0], branch.inputs[1], graph[phi].inputs[first], graph[phi].inputs[second]]
+    };
+    let is_extreme = work.is_empty()
+        && differing.iter().all(|&phi| graph.as_extreme(Op::Select(test), &inputs_for(graph, phi)).is_some());
     let is_worthwhile = work.len() <= MAX_NODES
         && work.iter().all(|&node| is_cheap(&graph[node]))
         && differing.len() <= MAX_SELECTS
         && differing.iter().all(|&phi| matches!(graph.kind(phi), Kind::Int | Kind::Long))
-        && rarer >= total * UNPREDICTABLE_SHARE;
+        && (is_extreme || rarer >= total * UNPREDICTABLE_SHARE);
     is_worthwhile.then_some(())?;
 
     let end = graph.terminator(block);
@@ -57,7 +63,7 @@ fn convert(graph: &mut Graph, block: BlockId) -> Option<()> {
     graph.blocks[if_true].frequency = total;
     graph.blocks[if_false].nodes.clear();
     for phi in differing {
-        let inputs = [branch.inputs[0], branch.inputs[1], graph[phi].inputs[first], graph[phi].inputs[second]];
+        let inputs = inputs_for(graph, phi);
         graph.nodes[phi].inputs[first] =
             graph.insert_before_end(if_true, Node::new(Op::Select(test), graph.kind(phi), &inputs));
     }

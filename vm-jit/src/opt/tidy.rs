@@ -10,11 +10,16 @@ pub fn run(graph: &mut Graph) {
             graph.remove_predecessor(next, block);
         }
     }
-    let mut replacements = Replacements::default();
     let phis: Vec<Value> = cfg.order.iter().flat_map(|&block| &graph[block].phis).copied().collect();
-    while phis.iter().filter(|&&phi| replace_if_trivial(graph, phi, &mut replacements)).count() > 0 {}
-    replacements.apply(graph);
+    trivial_phis(graph, &phis).apply(graph);
     cfg.order.iter().for_each(|&block| absorb_successors(graph, block));
+}
+
+/// What replaces each of `phis` that has only one value.
+pub fn trivial_phis(graph: &Graph, phis: &[Value]) -> Replacements {
+    let mut replacements = Replacements::default();
+    while phis.iter().filter(|&&phi| replace_if_trivial(graph, phi, &mut replacements)).count() > 0 {}
+    replacements
 }
 
 /// Replaces a phi whose inputs are all one value or the phi itself, and tells whether it did.

@@ -9,7 +9,7 @@ use deoptimize::{deoptimize_after_call, deoptimize_at_guard};
 use vm_core::ExceptionKind::NullPointerException;
 use vm_core::engines::{LoopExit, OsrEntry};
 use vm_core::thread::{Activation, Slots};
-use vm_core::{Class, ClassRef, JResult, JavaError, Method, MethodRef, RawRef, Thread};
+use vm_core::{Class, ClassRef, ExceptionKind, JResult, JavaError, Method, MethodRef, RawRef, Thread};
 
 /// What compiled code can ask of the runtime, with the arguments of each.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -44,12 +44,28 @@ pub enum Helper {
     // These neither throw nor reach a safepoint, so their calls have no site.
     /// The size, and 1 for an array. Gives zeroed memory or 0.
     Allocate,
+    /// The array. Gives a copy or 0.
+    CloneArray,
     /// The object. Gives 0 if the thread is not the owner.
     Unlock,
     /// Two classes.
     IsSubtype,
     /// A class and an interface method. Gives 0 if the call would throw.
     SelectMethod,
+}
+
+impl Helper {
+    /// What the helper for a failed check throws.
+    pub fn thrown_kind(self) -> ExceptionKind {
+        match self {
+            Helper::ThrowNullPointer => NullPointerException,
+            Helper::ThrowDivisionByZero => ExceptionKind::ArithmeticException,
+            Helper::ThrowOutOfBounds => ExceptionKind::ArrayIndexOutOfBoundsException,
+            Helper::ThrowClassCast => ExceptionKind::ClassCastException,
+            Helper::ThrowArrayStore => ExceptionKind::ArrayStoreException,
+            _ => unreachable!("{self:?} is for no check"),
+        }
+    }
 }
 
 /// Makes the stub return `value` from the frame at `frame_pointer`: its own, or one further out.
@@ -122,6 +138,7 @@ pub extern "C" fn serve_compiled_code(
         Helper::Allocate => {
             Ok(thread.allocate_without_safepoint(first.0 as usize, second.0 as u32 != 0).unwrap_or(0) as u64)
         }
+        Helper::CloneArray => Ok(address(thread.clone_array_without_safepoint(first.object()).unwrap_or_default())),
         Helper::Unlock => Ok(thread.try_monitor_exit(first.object()).into()),
         Helper::IsSubtype => Ok(first.class().is_subtype_of(second.class()).into()),
         Helper::SelectMethod => Ok(first.class().select(second.method()).map_or(0, |method| method.address() as u64)),
