@@ -115,7 +115,7 @@ bitflags::bitflags! {
         /// One of the forgivable bets was lost here once.
         const FORGIVEN = 128;
         /// The bets that get a second chance, since what the interpreter sees next may be enough to put them right.
-        const FORGIVABLE = Self::CLASS.bits() | Self::HOISTED_CHECK.bits();
+        const FORGIVABLE = Self::CLASS.bits() | Self::HOISTED_CHECK.bits() | Self::RANGE.bits();
         /// The range checks of this loop could not be made once in front of it.
         const RANGE = 256;
         /// A call found no method that it may run.

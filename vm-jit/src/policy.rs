@@ -155,6 +155,8 @@ fn request(thread: &Thread, method: MethodRef, osr_bci: Option<Bci>) {
         if waits_for_compiler() {
             queue::wait_for(thread, method, osr_bci);
         }
+    } else {
+        queue::remind();
     }
 }
 

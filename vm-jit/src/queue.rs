@@ -2,9 +2,10 @@
 
 use crate::compile::compile;
 use crate::lower::Backend;
-use crate::policy::MethodRecord;
-use crate::tuning::BACK_EDGES_PER_CALL;
+use crate::policy::{MethodRecord, waits_for_compiler};
+use crate::tuning::{BACK_EDGES_PER_CALL, REMINDERS_BEFORE_STARTING};
 use parking_lot::{Condvar, Mutex};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use vm_classfile::Bci;
 use vm_core::events::Event;
@@ -29,6 +30,7 @@ struct Queue {
 
 static QUEUE: Mutex<Queue> =
     Mutex::new(Queue { waiting: Vec::new(), threads: 0, idle_threads: 0, time: Duration::ZERO });
+static REMINDERS: AtomicU32 = AtomicU32::new(0);
 static ADDED: Condvar = Condvar::new();
 static FINISHED: Condvar = Condvar::new();
 
@@ -49,6 +51,28 @@ impl Request {
 pub fn add(method: MethodRef, osr_bci: Option<Bci>) {
     let mut queue = QUEUE.lock();
     queue.waiting.push(Request { method, osr_bci, since: Instant::now(), events_then: events(method) });
+    drop(queue);
+    if !method.class().loader.is_boot() || waits_for_compiler() || vm().options.compile_threshold.is_some() {
+        REMINDERS.store(REMINDERS_BEFORE_STARTING, Relaxed);
+    }
+    if is_wanted() {
+        wake_a_thread();
+    }
+}
+
+/// A method that waits is still being interpreted.
+pub fn remind() {
+    if !is_wanted() && REMINDERS.fetch_add(1, Relaxed) + 1 == REMINDERS_BEFORE_STARTING {
+        wake_a_thread();
+    }
+}
+
+fn is_wanted() -> bool {
+    REMINDERS.load(Relaxed) >= REMINDERS_BEFORE_STARTING
+}
+
+fn wake_a_thread() {
+    let mut queue = QUEUE.lock();
     let has_spare_core =
         || std::thread::available_parallelism().is_ok_and(|cores| queue.threads < (cores.get() / 2).min(4));
     if queue.threads == 0 || (queue.idle_threads == 0 && queue.waiting.len().is_multiple_of(8) && has_spare_core()) {

@@ -12,8 +12,10 @@ pub enum Section {
     Deoptimisations,
 }
 
-/// How often each thing has happened, and how long that took.
-static TOTALS: Mutex<BTreeMap<(Section, &'static str), (u64, Duration)>> = Mutex::new(BTreeMap::new());
+/// How often something has happened, and how long that took.
+type Total = (u64, Duration);
+
+static TOTALS: Mutex<BTreeMap<(Section, &'static str), Total>> = Mutex::new(BTreeMap::new());
 
 pub fn count(section: Section, name: &'static str, time: Duration) {
     if vm().options.print_compiler_statistics {

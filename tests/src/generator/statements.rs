@@ -142,6 +142,7 @@ impl Generator {
         let line = match self.rng.u32(..4) {
             0 => format!("Arrays.fill({to}, {start}, 16 + ({count}), {});", self.leaf(ty)),
             1 => format!("h += Arrays.mismatch({from}, {start}, 20, {to}, {other}, 30);"),
+            2 => format!("System.arraycopy({from}, {start}, {to}, {other}, {});", self.rng.u32(..10)),
             _ => format!("System.arraycopy({from}, {start}, {to}, {other}, {count});"),
         };
         self.line(line);

@@ -94,6 +94,22 @@ impl Blueprint {
         members.map(method).collect()
     }
 
+    /// The fields that the JDK marks as contended get cache lines that no other field or object shares.
+    fn lay_out_instance(&self, fields: &mut [Field], start: usize) -> usize {
+        const CACHE_LINE: usize = 64;
+        let is_marked = |attributes: Option<vm_classfile::Attributes<'static>>| {
+            let annotated = attributes.zip(self.file.as_ref()).filter(|_| self.loader.is_boot());
+            let mut types =
+                annotated.into_iter().flat_map(|(attributes, file)| attributes.annotation_types(&file.pool));
+            types.any(|name| name == "Ljdk/internal/vm/annotation/Contended;")
+        };
+        let are_all_marked = is_marked(self.file.as_ref().map(|file| file.attributes));
+        let own = fields.iter_mut().filter(|field| !field.is_static());
+        let (contended, usual): (Vec<_>, Vec<_>) = own.partition(|field| are_all_marked || is_marked(field.attributes));
+        let end = lay_out(usual.into_iter(), start);
+        if contended.is_empty() { end } else { lay_out(contended.into_iter(), end + CACHE_LINE) + CACHE_LINE }
+    }
+
     fn all_interfaces(&self) -> Box<[ClassRef]> {
         let inherited = self.superclass.iter().flat_map(|superclass| &superclass.all_interfaces);
         let own =
@@ -115,7 +131,7 @@ impl Blueprint {
     pub fn build(self) -> Option<(ClassRef, Vec<(MethodRef, usize)>)> {
         let mut fields = self.fields();
         let inherited_end = self.superclass.map_or(HEADER_SIZE, |superclass| superclass.fields_end as usize);
-        let fields_end = lay_out(fields.iter_mut().filter(|field| !field.is_static()), inherited_end);
+        let fields_end = self.lay_out_instance(&mut fields, inherited_end);
         let is_reference = |field: &Field| field.basic_type == BasicType::Reference;
         let references_end =
             lay_out(fields.iter_mut().filter(|field| field.is_static() && is_reference(field)), MIRROR_STATICS_OFFSET);

@@ -1,7 +1,7 @@
 //! Intrinsics as Rust functions that neither throw nor reach a safepoint.
 
 use super::binding::leaf;
-use super::{Intrinsic, arrays, base64, big_integer, digests, strings};
+use super::{Intrinsic, arrays, base64, big_integer, digests, sorting, strings};
 use crate::object::try_array_copy;
 use crate::{RawRef, Thread};
 
@@ -86,6 +86,14 @@ impl Intrinsic {
             HashInts => arrays::HASH_INTS,
             HashRange => arrays::HASH_RANGE,
             Mismatch => arrays::MISMATCH,
+            SortInts => sorting::INTS.whole,
+            SortRangeOfInts => sorting::INTS.range,
+            SortLongs => sorting::LONGS.whole,
+            SortRangeOfLongs => sorting::LONGS.range,
+            SortFloats => sorting::FLOATS.whole,
+            SortRangeOfFloats => sorting::FLOATS.range,
+            SortDoubles => sorting::DOUBLES.whole,
+            SortRangeOfDoubles => sorting::DOUBLES.range,
             CopyMemory => arrays::COPY_MEMORY,
             SetMemory => arrays::SET_MEMORY,
             BigMultiply => big_integer::MULTIPLY,

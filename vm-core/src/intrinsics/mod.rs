@@ -11,6 +11,7 @@ mod binding;
 mod digests;
 mod kernels;
 mod leaf;
+mod sorting;
 mod strings;
 mod table;
 mod view;

@@ -2,6 +2,8 @@
 //!
 //! The code is a C function. `rdi` points to its words, `rax` is the counter, and `rcx` the elements that are left.
 
+#![allow(clippy::useless_conversion, reason = "`dynasm!` converts every register number")]
+
 use crate::ir::kernel::*;
 use crate::ir::{MathOp, Op};
 use dynasmrt::x64::X64Relocation;

@@ -3,10 +3,12 @@
 use super::{Builder, Flow};
 use crate::ir::*;
 use crate::runtime::Helper;
-use vm_classfile::{BasicType, Condition, Instruction, Kind};
+use vm_classfile::{BasicType, BinaryOp, Condition, Instruction, Kind};
 use vm_core::intrinsics::MemoryOrder;
 use vm_core::profile::Surprises;
 use vm_core::{Class, ClassRef, vm};
+
+const MAX_COPIED_ONE_BY_ONE: i64 = 8;
 
 impl Builder<'_> {
     /// The array that starts `depth` slots down and the index above it, both checked.
@@ -96,6 +98,39 @@ impl Builder<'_> {
             builder.check(fits, (object, Stamp::default()), Helper::ThrowArrayStore, &[class]).map(drop)
         };
         self.choose(is_not_null, 0.9, check, |_| Ok(()))
+    }
+
+    /// `System.arraycopy` of a few numbers, one by one, which the passes can see through. Its result means nothing.
+    pub(super) fn copy_few_elements(&mut self, arguments: &[Value]) -> Option<Flow<Value>> {
+        let &[source, from, target, to, count] = arguments else { return None };
+        let element =
+            self.element_class(source).filter(|&it| it.is_primitive() && self.element_class(target) == Some(it))?;
+        let count = self.graph.integer(count).filter(|count| (1..=MAX_COPIED_ONE_BY_ONE).contains(count))? as i32;
+        let place = Place::element_of(element.basic_type);
+        let places =
+            self.checked_range(source, from, count).and_then(|from| Ok((from, self.checked_range(target, to, count)?)));
+        Some(places.map(|(from, to)| {
+            let load = |at: &[Value; 2]| Node::new(Op::Load(place, MemoryOrder::Plain), place.basic_type().kind(), at);
+            let values: Vec<Value> = from.iter().map(|at| self.emit(load(at))).collect();
+            for ([array, index], value) in to.into_iter().zip(values) {
+                self.effect(Node::new(Op::Store(place, MemoryOrder::Plain), None, &[array, index, value]));
+            }
+            source
+        }))
+    }
+
+    fn checked_range(&mut self, array: Value, start: Value, count: i32) -> Flow<Vec<[Value; 2]>> {
+        let array = self.guard_non_null(array, Surprises::INTRINSIC)?;
+        let length = self.pure(Op::ArrayLength, Kind::Int, &[array]);
+        let checked = |ahead: i32| {
+            let ahead = self.graph.int(ahead);
+            let index = self.binary(BinaryOp::Add, start, ahead);
+            Ok([
+                array,
+                self.guard((Test::BELOW, index, length), Surprises::INTRINSIC, Some((index, Stamp::default())))?,
+            ])
+        };
+        (0..count).map(checked).collect()
     }
 
     pub(super) fn new_array(&mut self, instruction: Instruction, element: Option<ClassRef>) -> Flow {

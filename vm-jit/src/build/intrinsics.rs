@@ -233,6 +233,7 @@ impl Builder<'_> {
                 if intrinsic == BoxInt { "java/lang/Integer$IntegerCache" } else { "java/lang/Long$LongCache" },
             )?),
             Clone => self.clone_object(arguments[0])?,
+            ArrayCopy => self.copy_few_elements(arguments)?,
             _ => return None,
         })
     }

@@ -84,8 +84,7 @@ impl Builder<'_> {
         let element = declared.component.map_or(BasicType::Reference, |element| element.basic_type);
         let copy = self.allocate_array(class, element, length, Surprises::INTRINSIC)?;
         self.graph.nodes[copy].stamp = self.graph[copy].stamp.and(Stamp::of(declared));
-        // `baload` serves boolean arrays too.
-        let place = Place::Element(if element == BasicType::Boolean { BasicType::Byte } else { element });
+        let place = Place::element_of(element);
         match self.graph.integer(length).filter(|&length| length <= MAX_COPIED_VALUES as i64) {
             Some(length) => (0..length as i32).for_each(|index| {
                 let index = self.graph.int(index);

@@ -3,7 +3,7 @@
 use super::{Graph, MathOp, Node, Op, Relation, Test, Value};
 use vm_classfile::{BasicType, BinaryOp, Condition, Kind};
 use vm_core::arithmetic;
-use vm_core::intrinsics::LEAF_ARGUMENTS;
+use vm_core::intrinsics::{Intrinsic, LEAF_ARGUMENTS};
 
 impl Graph {
     /// A value that `node` always equals. Otherwise the node may have been put in a more regular form.
@@ -28,6 +28,11 @@ impl Graph {
             Op::Refine { .. } => first.filter(|&input| {
                 self[input].stamp.and(node.stamp) == self[input].stamp && node.kind == Some(Kind::Reference)
             }),
+            // The leaf does the same.
+            Op::Leaf(Intrinsic::Pow) if self.bits(node.inputs[1]) == Some(2f64.to_bits()) => {
+                *node = Node::new(Op::Binary(BinaryOp::Mul), Kind::Double, &[first?, first?]);
+                self.fold(node)
+            }
             Op::Leaf(intrinsic) if node.op.is_pure() => {
                 let mut arguments = [0; LEAF_ARGUMENTS];
                 for (argument, &input) in arguments.iter_mut().zip(&node.inputs) {

@@ -76,6 +76,11 @@ pub enum Place {
 }
 
 impl Place {
+    /// `baload` serves boolean arrays too.
+    pub fn element_of(declared: BasicType) -> Place {
+        Place::Element(if declared == BasicType::Boolean { BasicType::Byte } else { declared })
+    }
+
     pub fn basic_type(self) -> BasicType {
         match self {
             Place::Field(field) => field.basic_type,

@@ -35,8 +35,7 @@ fn bytes_at(offset: usize, stored: BasicType) -> u128 {
 impl Lowering<'_> {
     /// The bytes that the stores right after the allocation `object` write.
     fn bytes_stored_at_once(&self, object: Value) -> u128 {
-        let following = self.graph[self.block].nodes[self.position + 1..].iter().map(|&node| &self.graph[node]);
-        let stored = following.take(32).map_while(|node| match node.op {
+        let stored = self.following_nodes().take(32).map_while(|node| match node.op {
             Op::Store(Place::Field(field), _) if node.inputs[0] == object => {
                 Some(bytes_at(field.offset.bytes(), field.basic_type))
             }

@@ -184,6 +184,7 @@ impl Backend {
             liveness: &Liveness::new(graph, &cfg),
             roots,
             wide_entries,
+            last_quotient: None,
             reduced: Vec::new(),
             parameters: builder.block_params(entry).to_vec(),
             home_area: builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3)),

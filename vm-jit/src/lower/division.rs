@@ -1,7 +1,7 @@
 //! Integer division. One by a constant becomes a multiplication, by Granlund and Montgomery's method.
 
 use super::Lowering;
-use crate::ir::Node;
+use crate::ir::{Node, Op};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use vm_classfile::BinaryOp;
@@ -15,32 +15,38 @@ fn reciprocal(divisor: u64, width: u32) -> (u64, u32) {
 impl Lowering<'_> {
     /// `Div` or `Rem`, whose divisor is not zero.
     pub(super) fn divide(&mut self, node: &Node, op: BinaryOp) -> clif::Value {
-        let (dividend, divisor) = (self.get(node.inputs[0]), self.get(node.inputs[1]));
-        let Some(constant) = self.graph.integer(node.inputs[1]).filter(|constant| constant.unsigned_abs() > 1) else {
-            if node.inputs.iter().all(|&input| self.graph.bounds(input).0 >= 0) {
-                return if op == BinaryOp::Div {
-                    self.builder.ins().udiv(dividend, divisor)
-                } else {
-                    self.builder.ins().urem(dividend, divisor)
-                };
+        let operands = [node.inputs[0], node.inputs[1]];
+        let [dividend, divisor] = operands.map(|operand| self.get(operand));
+        let constant = self.graph.integer(operands[1]).filter(|constant| constant.unsigned_abs() > 1);
+        let [dividend_bounds, divisor_bounds] = operands.map(|operand| self.graph.bounds(operand));
+        let is_unsigned = dividend_bounds.0 >= 0 && divisor_bounds.0 >= 0;
+        let known = self.last_quotient.filter(|&(block, divided, _)| (block, divided) == (self.block, operands));
+        let quotient = match (known, constant) {
+            (Some((.., quotient)), _) => quotient,
+            (_, Some(constant)) => {
+                let quotient = self.divide_by_constant(dividend, constant.unsigned_abs(), dividend_bounds.0 < 0);
+                if constant < 0 { self.builder.ins().ineg(quotient) } else { quotient }
             }
-            let can_overflow = op == BinaryOp::Div && matches!(self.graph.bounds(node.inputs[1]), (..0, -1..));
-            return if can_overflow {
-                self.divide_by_any(dividend, divisor)
-            } else {
-                self.integer_binary(op, dividend, divisor)
-            };
+            _ if op == BinaryOp::Rem && !self.is_divided_soon(node) => {
+                let ins = self.builder.ins();
+                return if is_unsigned { ins.urem(dividend, divisor) } else { ins.srem(dividend, divisor) };
+            }
+            _ if is_unsigned => self.builder.ins().udiv(dividend, divisor),
+            _ if matches!(divisor_bounds, (..0, -1..)) => self.divide_by_any(dividend, divisor),
+            _ => self.builder.ins().sdiv(dividend, divisor),
         };
-        let mut quotient =
-            self.divide_by_constant(dividend, constant.unsigned_abs(), self.graph.bounds(node.inputs[0]).0 < 0);
-        if constant < 0 {
-            quotient = self.builder.ins().ineg(quotient);
-        }
+        self.last_quotient = Some((self.block, operands, quotient));
         if op == BinaryOp::Div {
             return quotient;
         }
         let product = self.builder.ins().imul(quotient, divisor);
         self.builder.ins().isub(dividend, product)
+    }
+
+    /// Whether the quotient of a remainder's operands is needed too, so that one division can give both.
+    fn is_divided_soon(&self, remainder: &Node) -> bool {
+        let mut following = self.following_nodes().take(16);
+        following.any(|node| node.op == Op::Binary(BinaryOp::Div) && node.inputs == remainder.inputs)
     }
 
     fn divide_by_constant(&mut self, dividend: clif::Value, divisor: u64, may_be_negative: bool) -> clif::Value {

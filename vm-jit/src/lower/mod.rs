@@ -20,7 +20,7 @@ mod vectors;
 pub use backend::Backend;
 
 use crate::code::{HomeSlot, Site};
-use crate::ir::{BlockId, Cfg, Graph, Op, Value};
+use crate::ir::{BlockId, Cfg, Graph, Node, Op, Value};
 use cranelift_codegen::entity::{EntitySet, SecondaryMap};
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use cranelift_frontend::FunctionBuilder;
@@ -54,6 +54,8 @@ struct Lowering<'a> {
     /// The ints that were cut from a value whose upper half is zero, with that value.
     extended: FxHashMap<clif::Value, clif::Value>,
 
+    /// The block, the operands and the result of the last division.
+    last_quotient: Option<(BlockId, [Value; 2], clif::Value)>,
     /// The results of the last vector loop.
     reduced: Vec<clif::Value>,
 
@@ -140,6 +142,11 @@ impl Lowering<'_> {
             }
         }
         None
+    }
+
+    /// Those after the node at hand, in its block.
+    fn following_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.graph[self.block].nodes[self.position + 1..].iter().map(|&node| &self.graph[node])
     }
 
     fn thread(&mut self) -> clif::Value {

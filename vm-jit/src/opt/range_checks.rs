@@ -197,6 +197,23 @@ impl Predication<'_> {
         Test::signed(if self.counter.counts_up { Condition::Gt } else { Condition::Lt })
     }
 
+    fn has_failed_once(&self) -> bool {
+        let Reason { method, bci, .. } = self.bet.1;
+        method.profile().surprises_at(bci).contains(Surprises::FORGIVEN)
+    }
+
+    /// The usual case in the fewest instructions. It can fail where the loop is empty, and then gets a second chance.
+    fn check_rising_ends(&self, graph: &mut Graph, last: Value, length: Value, (least, greatest): (i64, i64)) {
+        let Counter { start, step, lead, limit, includes_limit, .. } = self.counter;
+        let (lowest_start, start) = (graph.long(-least), self.view.widened(graph, start, 0));
+        self.require(graph, Test::signed(Condition::Ge), start, lowest_start);
+        if graph.integer(step) == Some(1) && greatest - lead + i64::from(includes_limit) == 0 {
+            return self.require(graph, Test::signed(Condition::Le), limit, length);
+        }
+        let room = self.view.widened(graph, length, -greatest);
+        self.require(graph, Test::signed(Condition::Lt), last, room);
+    }
+
     fn check_ends(
         &self,
         graph: &mut Graph,
@@ -215,8 +232,11 @@ impl Predication<'_> {
             let after_last = view.binary(graph, BinaryOp::Add, last, stride);
             unless_empty(graph, after_last, first)
         };
-        let length = view.widened(graph, length, 0);
         let is_rising = base == self.counter.phi && self.counter.counts_up;
+        if is_rising && is_tested && !self.has_failed_once() {
+            return self.check_rising_ends(graph, last, length, addends);
+        }
+        let length = view.widened(graph, length, 0);
         let corners = [(first, addends.0), (end, addends.1), (first, addends.1), (end, addends.0)];
         for (corner, (at, addend)) in
             corners.into_iter().enumerate().take(if is_rising || addends.0 == addends.1 { 2 } else { 4 })

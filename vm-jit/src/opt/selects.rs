@@ -3,15 +3,28 @@
 
 use super::tidy;
 use crate::ir::*;
+use rustc_hash::FxHashMap;
 use vm_classfile::{BinaryOp, Kind};
 
 const MAX_NODES: usize = 4;
 const MAX_SELECTS: usize = 2;
+/// The CPU predicts all but the first of the branches on one test.
+const MAX_REPEATS: usize = 2;
 /// A branch is left alone if its rarer way has less than this share.
 const UNPREDICTABLE_SHARE: f32 = 0.15;
 
 pub fn run(graph: &mut Graph) -> bool {
-    let converted = Cfg::new(graph).order.into_iter().filter(|&block| convert(graph, block).is_some()).count();
+    let cfg = Cfg::new(graph);
+    let test_of = |graph: &Graph, block: BlockId| {
+        let end = &graph[*graph[block].nodes.last()?];
+        matches!(end.op, Op::Branch(_)).then(|| (end.op, graph.origin(end.inputs[0]), graph.origin(end.inputs[1])))
+    };
+    let mut repeats = FxHashMap::<_, usize>::default();
+    cfg.order.iter().filter_map(|&block| test_of(graph, block)).for_each(|test| *repeats.entry(test).or_default() += 1);
+    let is_alone =
+        |graph: &Graph, block| test_of(graph, block).is_some_and(|test| repeats.get(&test) <= Some(&MAX_REPEATS));
+    let converted =
+        cfg.order.iter().filter(|&&block| is_alone(graph, block) && convert(graph, block).is_some()).count();
     if converted > 0 {
         tidy::run(graph);
     }

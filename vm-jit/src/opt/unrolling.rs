@@ -1,5 +1,5 @@
 //! Unrolls small innermost loops: completely if they have a few turns that can be counted now, and otherwise several
-//! turns at a time, with the loop itself left to finish.
+//! turns at a time, with the loop itself left to finish. Even one turn at a time gains, since the test moves to the end.
 
 use super::duplication::{Cursor, Duplicator};
 use super::loops::{Counter, LoopView, transform_hot_loops};
@@ -69,15 +69,18 @@ fn unroll_completely(graph: &mut Graph, view: &LoopView) -> Option<()> {
 fn unroll_partly(graph: &mut Graph, view: &LoopView) -> Option<()> {
     let (counter, step) = simple_counter(graph, view)?;
     let affordable = (PARTIAL_BUDGET / view.size(graph)).min((view.trips(graph) / MIN_ROUNDS) as usize);
-    let turns = 1 << affordable.min(MAX_TURNS_AT_A_TIME).checked_ilog2().filter(|&log| log > 0)?;
-    (!view.nodes(graph).any(|node| graph[node].op.is_slow())).then_some(())?;
+    let turns = 1 << affordable.min(MAX_TURNS_AT_A_TIME).checked_ilog2().unwrap_or(0);
+    let gains_alone = || {
+        let is_tested_first = counter.test.1 == view.header && counter.lead == 0;
+        is_tested_first && view.size(graph) <= PARTIAL_BUDGET && view.trips(graph) >= MIN_ROUNDS / 2.0
+    };
+    ((turns > 1 || gains_alone()) && !view.nodes(graph).any(|node| graph[node].op.is_slow())).then_some(())?;
 
     let bound = bound_for(graph, view, counter, counter.lead + (turns - 1) * step);
     let position = graph[view.header].phis.iter().position(|&phi| phi == counter.phi)?;
-    let has_room = |cursor: &Cursor| {
-        let test = Test::signed(if counter.counts_up { Condition::Lt } else { Condition::Gt });
-        Node::new(Op::Branch(test), None, &[cursor.carried[position], bound])
-    };
+    let condition = if counter.includes_limit && turns == 1 { Condition::Le } else { Condition::Lt };
+    let test = Test::signed(if counter.counts_up { condition } else { condition.swapped() });
+    let has_room = |cursor: &Cursor| Node::new(Op::Branch(test), None, &[cursor.carried[position], bound]);
     let (entries, rounds) = (graph[view.preheader].frequency, graph[view.header].frequency / turns as f32);
     let (mut duplicator, start) = Duplicator::begin(graph, view);
     let branch = has_room(&start);
@@ -101,12 +104,19 @@ fn unroll_partly(graph: &mut Graph, view: &LoopView) -> Option<()> {
     again.jump(graph, &header);
     let rest = duplicator.join(graph, [leave, skip], entries);
     view.set_trips(graph, turns as f32 / 2.0 + 1.0);
+    if turns == 1 {
+        view.settle_test(graph, counter, counter.test.0, false);
+        graph.remove_poll(view.header);
+    }
     duplicator.finish(graph, rest);
     Some(())
 }
 
 /// While the counter has not reached this, it still passes its test `span` further on.
 fn bound_for(graph: &mut Graph, view: &LoopView, counter: Counter, span: i64) -> Value {
+    if span == 0 {
+        return counter.limit;
+    }
     let (kind, span) = (graph.kind(counter.phi), span - span.signum() * i64::from(counter.includes_limit));
     let (least, greatest) = if kind == Kind::Int { (i32::MIN.into(), i32::MAX.into()) } else { (i64::MIN, i64::MAX) };
     let (clamp, end) = if counter.counts_up { (MathOp::Max, least) } else { (MathOp::Min, greatest) };

@@ -6,6 +6,7 @@
 pub mod hash;
 pub mod limbs;
 pub mod scan;
+pub mod sort;
 pub mod store;
 #[cfg(test)]
 mod tests;
