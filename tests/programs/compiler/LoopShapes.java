@@ -37,6 +37,30 @@ public class LoopShapes {
         return narrow + wide * 31;
     }
 
+    static long untilEqual(int i) {
+        int[] cells = new int[12];
+        int end = i < Check.HOT ? 9 + i % 3 : i % 16 - 2, most = i < Check.HOT ? 12 : i % 13 - 1;
+        long sum = 0;
+        for (int k = i & 1; k != end; k++) {
+            if (k >= most) return -sum;
+            sum += cells[k] + k;
+        }
+        return sum;
+    }
+
+    static long throughAView(int i) {
+        byte[] bytes = new byte[16];
+        java.nio.ByteBuffer view = java.nio.ByteBuffer.wrap(bytes);
+        long sum = 0;
+        for (int k = i & 1; k < 8; k++) {
+            view.putInt(4, i * k);
+            sum = sum * 31 + bytes[7];
+            bytes[5]++;
+            sum += view.getShort(4);
+        }
+        return sum + new int[3][edge(i) % 50].length;
+    }
+
     static long twoNames(int i) {
         int[] weights = {i, 2, 3}, sums = i < Check.HOT ? new int[3] : weights;
         Counter counter = new Counter(), other = i % 7 == 0 && i > Check.HOT ? counter : new Counter();
@@ -84,6 +108,8 @@ public class LoopShapes {
         Check.hot("three turns", LoopShapes::threeTurns);
         Check.hot("up to the limit", LoopShapes::upToTheLimit);
         Check.hot("only counts", LoopShapes::onlyCounts);
+        Check.hot("until equal", LoopShapes::untilEqual);
+        Check.hot("through a view", LoopShapes::throughAView);
         Check.hot("two names", LoopShapes::twoNames);
         Check.hot("keeps its identity", LoopShapes::keepsItsIdentity);
         Check.hot("constructed after calls", LoopShapes::constructedAfterCalls);

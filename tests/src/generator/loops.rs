@@ -46,12 +46,13 @@ impl Generator {
         let span = trips * stride;
         let wide = self.pick(&[Int, Int, Long]);
         let (min, max) = (format!("{}.MIN_VALUE", wide.box_class()), format!("{}.MAX_VALUE", wide.box_class()));
-        let (counter, is_index, clauses) = match self.rng.u32(..14) {
+        let (counter, is_index, clauses) = match self.rng.u32(..15) {
             0 => (Int, true, format!("{i} = 0; {i} < {trips}; {i}++")),
             1 => (Int, true, format!("{i} = {trips} * 2; {i} > 0; {i} -= 2")),
             2 | 3 => (Int, true, format!("{i} = a & 1, {i}n = {} % {trips}; {i} <= {i}n; {i}++", self.leaf(Int))),
             12 => (Int, true, format!("{i} = {trips}; {i} >= (a & 1); {i}--")),
             13 => (wide, false, format!("{i} = {max} - (a & 3) - {trips}; {i} <= {max} - 1; {i}++")),
+            14 => (Int, true, format!("{i} = a & 3, {i}n = {trips} + 3; {i} != {i}n; {i}++")),
             // The last step lands exactly on the type's limit.
             4 => (wide, false, format!("{i} = {max} - {span}; {i} < {max}; {i} += {stride}")),
             5 => (wide, false, format!("{i} = {min} + {span}; {i} > {min}; {i} -= {stride}")),

@@ -126,7 +126,8 @@ impl Generator {
 
     fn new_array(&mut self) {
         let (name, ty) = (self.fresh_name("r"), self.any_type());
-        let value = match self.rng.u32(..3) {
+        let value = match self.rng.u32(..4) {
+            3 => format!("(new {}[2][LENGTH + divisor - divisor])[a & 1]", ty.keyword()),
             0 => format!("{}.clone()", self.array(ty)),
             1 => self.array(ty),
             _ => format!("new {}[LENGTH]", ty.keyword()),

@@ -3,35 +3,58 @@
 use super::Thread;
 use crate::{Handle, vm};
 use parking_lot::{Condvar, Mutex};
-use std::sync::atomic::{Ordering::SeqCst, fence};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, fence};
 use std::time::{Duration, Instant};
+
+/// Waking a thread that sleeps takes about this long, so a thread whose last wait was shorter stays awake for it.
+const WAKING_TIME: Duration = Duration::from_micros(40);
 
 /// A permit that one thread waits for and any thread can give.
 #[derive(Default)]
 pub struct Parker {
-    permit: Mutex<bool>,
+    permit: AtomicBool,
+    is_asleep: AtomicBool,
+    was_last_wait_long: AtomicBool,
+    sleep: Mutex<()>,
     given: Condvar,
 }
 
 impl Parker {
     pub fn unpark(&self) {
-        *self.permit.lock() = true;
-        self.given.notify_one();
+        self.permit.store(true, SeqCst);
+        if self.is_asleep.load(SeqCst) {
+            drop(self.sleep.lock());
+            self.given.notify_one();
+        }
     }
 
     /// Takes the permit if it is there.
     pub fn try_park(&self) -> bool {
-        std::mem::take(&mut *self.permit.lock())
+        self.permit.load(SeqCst) && self.permit.swap(false, SeqCst)
     }
 
     /// Waits for the permit and takes it; false if the deadline came first. Call it inside [`Thread::blocking`].
     pub fn park(&self, deadline: Option<Instant>) -> bool {
-        let mut permit = self.permit.lock();
-        match deadline {
-            Some(deadline) => _ = self.given.wait_while_until(&mut permit, |permit| !*permit, deadline),
-            None => self.given.wait_while(&mut permit, |permit| !*permit),
+        let start = Instant::now();
+        let awake_until = deadline.into_iter().fold(start + WAKING_TIME, Instant::min);
+        while !self.was_last_wait_long.load(Relaxed) && !self.permit.load(Relaxed) && Instant::now() < awake_until {
+            std::thread::yield_now();
         }
-        std::mem::take(&mut *permit)
+        let was_given = self.try_park() || self.sleep_for_permit(deadline);
+        self.was_last_wait_long.store(start.elapsed() > 4 * WAKING_TIME, Relaxed);
+        was_given
+    }
+
+    fn sleep_for_permit(&self, deadline: Option<Instant>) -> bool {
+        let (mut sleep, is_missing) = (self.sleep.lock(), |_: &mut ()| !self.permit.load(SeqCst));
+        self.is_asleep.store(true, SeqCst);
+        match deadline {
+            Some(deadline) => _ = self.given.wait_while_until(&mut sleep, is_missing, deadline),
+            None => self.given.wait_while(&mut sleep, is_missing),
+        }
+        self.is_asleep.store(false, Relaxed);
+        self.try_park()
     }
 }
 

@@ -8,7 +8,8 @@ use vm_core::intrinsics::MemoryOrder;
 use vm_core::profile::Surprises;
 use vm_core::{Class, ClassRef, vm};
 
-const MAX_COPIED_ONE_BY_ONE: i64 = 8;
+/// Up to so many elements are copied, or rows made, in line.
+const MAX_ONE_BY_ONE: i64 = 8;
 
 impl Builder<'_> {
     /// The array that starts `depth` slots down and the index above it, both checked.
@@ -105,7 +106,7 @@ impl Builder<'_> {
         let &[source, from, target, to, count] = arguments else { return None };
         let element =
             self.element_class(source).filter(|&it| it.is_primitive() && self.element_class(target) == Some(it))?;
-        let count = self.graph.integer(count).filter(|count| (1..=MAX_COPIED_ONE_BY_ONE).contains(count))? as i32;
+        let count = self.graph.integer(count).filter(|count| (1..=MAX_ONE_BY_ONE).contains(count))? as i32;
         let place = Place::element_of(element.basic_type);
         let places =
             self.checked_range(source, from, count).and_then(|from| Ok((from, self.checked_range(target, to, count)?)));
@@ -157,10 +158,36 @@ impl Builder<'_> {
         dimensions: usize,
     ) -> Flow {
         let Some(class) = class else { return self.unresolved(instruction) };
+        if let Some(rows) = self
+            .graph
+            .integer(self.peek(dimensions))
+            .filter(|rows| dimensions == 2 && (1..=MAX_ONE_BY_ONE).contains(rows))
+            && self.speculates()
+            && self.is_unsurprised(Surprises::FAILED_CHECK | Surprises::ALLOCATION)
+        {
+            return self.new_small_matrix(class, rows as i32);
+        }
         let arguments =
             [vec![self.graph.class(class), self.graph.int(dimensions as i32)], self.operands(dimensions)].concat();
         self.drop_slots(dimensions);
         self.push_new_from_runtime(Helper::NewMultiArray, &arguments, class)
+    }
+
+    fn new_small_matrix(&mut self, class: ClassRef, rows: i32) -> Flow {
+        let lengths = self.operands(2);
+        let mut allocate = |class: ClassRef, length: Value| {
+            let (address, element) = (self.graph.class(class), class.component.expect("it is an array class"));
+            self.allocate_array(address, element.basic_type, length, Surprises::ALLOCATION)
+        };
+        let matrix = allocate(class, lengths[0])?;
+        let row_class = class.component.expect("it has two dimensions");
+        let made = (0..rows).map(|_| allocate(row_class, lengths[1])).collect::<Flow<Vec<_>>>()?;
+        for (index, row) in (0..).zip(made) {
+            let inputs = [matrix, self.graph.int(index), row];
+            self.effect(Node::new(Op::Store(Place::Element(BasicType::Reference), MemoryOrder::Plain), None, &inputs));
+        }
+        self.replace_operands(2, matrix);
+        Ok(())
     }
 
     /// Ends an instruction whose operands are popped, by having `helper` make an object of `class`.

@@ -4,14 +4,17 @@ use super::Builder;
 use crate::ir::*;
 use vm_classfile::{BasicType, Kind};
 use vm_core::FieldRef;
+use vm_core::class::Shape;
 use vm_core::intrinsics::Access;
 
 impl Builder<'_> {
     /// `operands` are the object, the offset and the values of the access.
     pub(super) fn unsafe_access(&mut self, access: Access, stored: BasicType, operands: &[Value]) -> Option<Value> {
         let field = self.field_at(operands[0], operands[1], stored);
-        let (place, address) =
-            field.map_or((Place::Raw(stored), &operands[..2]), |field| (Place::Field(field), &operands[..1]));
+        let is_among_numbers = self.graph.bits(operands[0]) == Some(0)
+            || self.graph[operands[0]].stamp.class.is_some_and(|class| class.shape == Shape::PrimitiveArray);
+        let raw = if is_among_numbers { Place::RawNumber(stored) } else { Place::Raw(stored) };
+        let (place, address) = field.map_or((raw, &operands[..2]), |field| (Place::Field(field), &operands[..1]));
         match access {
             Access::Get(order) => {
                 let value = self.emit(Node::new(Op::Load(place, order), stored.kind(), address));

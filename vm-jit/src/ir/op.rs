@@ -73,6 +73,8 @@ pub enum Place {
     Element(BasicType),
     /// An object or null, and a long offset. It can be any other place.
     Raw(BasicType),
+    /// As `Raw`, but in an array of numbers or outside the heap.
+    RawNumber(BasicType),
 }
 
 impl Place {
@@ -84,8 +86,12 @@ impl Place {
     pub fn basic_type(self) -> BasicType {
         match self {
             Place::Field(field) => field.basic_type,
-            Place::Element(basic_type) | Place::Raw(basic_type) => basic_type,
+            Place::Element(basic_type) | Place::Raw(basic_type) | Place::RawNumber(basic_type) => basic_type,
         }
+    }
+
+    pub fn is_raw(self) -> bool {
+        matches!(self, Place::Raw(_) | Place::RawNumber(_))
     }
 
     /// How many inputs give the address.

@@ -44,6 +44,12 @@ impl Lowering<'_> {
             Op::Binary(op) => self.integer_binary(op, inputs[0], inputs[1]),
             Op::Negate if is_float => self.builder.ins().fneg(inputs[0]),
             Op::Negate => self.builder.ins().ineg(inputs[0]),
+            Op::Convert(BasicType::Int)
+                if self.graph.kind(node.inputs[0]) == Kind::Long
+                    && matches!(self.graph.bounds(node.inputs[0]), (0.., ..=0xffff_ffff)) =>
+            {
+                self.narrow(inputs[0])
+            }
             Op::Convert(to) => self.convert(inputs[0], to),
             Op::Compare(unordered) => self.compare(inputs[0], inputs[1], unordered),
             Op::Math(op) => self.math(op, type_of(kind), &inputs),

@@ -88,6 +88,12 @@ impl Lowering<'_> {
     /// The value in a register. Within a template, ask before branching.
     pub(super) fn get(&mut self, value: Value) -> clif::Value {
         match (self.graph[value].op, self.graph.kind(value)) {
+            (Op::Constant(bits @ 1..), kind @ (Kind::Float | Kind::Double)) => {
+                // One load, where a scalar constant would come through an integer register.
+                let lanes = if kind == Kind::Float { types::F32X4 } else { types::F64X2 };
+                let vector = self.byte_constant(lanes, u128::from(bits).to_le_bytes().into_iter());
+                self.builder.ins().extractlane(vector, 0)
+            }
             (Op::Constant(bits), Kind::Float) => self.builder.ins().f32const(f32::from_bits(bits as u32)),
             (Op::Constant(bits), Kind::Double) => self.builder.ins().f64const(f64::from_bits(bits)),
             (Op::Constant(bits), kind) => self.constant(type_of(kind), bits as usize),

@@ -65,7 +65,7 @@ impl Lowering<'_> {
             Place::Element(element) => {
                 (inputs[1], size_shift(element), ELEMENTS_OFFSET as i64 + (addend << size_shift(element)))
             }
-            Place::Raw(_) => (inputs[1], 0, 0),
+            Place::Raw(_) | Place::RawNumber(_) => (inputs[1], 0, 0),
         };
         let known = self.graph.integer(index).and_then(|index| i32::try_from((index << shift) + displacement).ok());
         known.map(|displacement| (base, displacement)).unwrap_or_else(|| {
@@ -74,7 +74,9 @@ impl Lowering<'_> {
                 offset = self.widen(offset);
             }
             // Cranelift scales the first operand that is a shift. That must not be the one that decoded the array.
-            let offset = self.builder.ins().ishl_imm_u(offset, i64::from(shift));
+            if !place.is_raw() {
+                offset = self.builder.ins().ishl_imm_u(offset, i64::from(shift));
+            }
             (self.builder.ins().iadd(offset, base), displacement as i32)
         })
     }

@@ -35,7 +35,7 @@ fn hoist(graph: &mut Graph, mut view: LoopView) -> bool {
                         (node.op, node.state) = (Op::Guard(test, reason), Some(state));
                         true
                     }
-                    (Op::Load(Place::Raw(_), _), _) => false,
+                    (Op::Load(place, _), _) if place.is_raw() => false,
                     (Op::Load(place, order), _) => order == MemoryOrder::Plain && !writes.may_change(place),
                     (Op::Refine { is_pinned }, _) => !is_pinned,
                     (op, _) => op.is_pure(),

@@ -22,7 +22,7 @@ impl Address {
     pub fn of(graph: &Graph, node: &Node) -> Option<Address> {
         let (Op::Load(place, MemoryOrder::Plain) | Op::Store(place, MemoryOrder::Plain)) = node.op else { return None };
         let index = matches!(place, Place::Element(_)).then(|| graph.origin(node.inputs[1]));
-        (!matches!(place, Place::Raw(_))).then(|| Address { place, object: graph.origin(node.inputs[0]), index })
+        (!place.is_raw()).then(|| Address { place, object: graph.origin(node.inputs[0]), index })
     }
 
     pub fn may_be(&self, other: &Address, graph: &Graph) -> bool {
@@ -102,6 +102,9 @@ impl Writes {
     pub fn add(&mut self, op: Op) {
         use BasicType::*;
         match op {
+            Op::Store(Place::RawNumber(_), MemoryOrder::Plain) => {
+                self.places.extend([Byte, Char, Short, Int, Long, Float, Double].map(Place::Element))
+            }
             // These write only to arrays.
             Op::Leaf(_) | Op::VectorLoop(_) if op.clobbers_memory() => {
                 self.places.extend([Byte, Char, Short, Int, Long, Float, Double, Reference].map(Place::Element))

@@ -18,6 +18,7 @@ const USUAL_UNPOLLED_TRIPS: f32 = 64.0;
 
 pub fn run(graph: &mut Graph) -> bool {
     let cfg = Cfg::new(graph);
+    cfg.loops.keys().for_each(|id| _ = order_the_exit_test(graph, &LoopView::new(graph, &cfg, id)));
     let counted = |id| {
         let view = LoopView::new(graph, &cfg, id);
         view.counter(graph).filter(|counter| graph.kind(counter.phi) == Kind::Int).map(|counter| (id, counter))
@@ -37,6 +38,25 @@ pub fn run(graph: &mut Graph) -> bool {
         }
     }
     !loops.is_empty()
+}
+
+/// Makes `i != end`, as iterators have it, `i < end`, by betting that `i` starts no later.
+fn order_the_exit_test(graph: &mut Graph, view: &LoopView) -> Option<()> {
+    let branch = graph.terminator(view.header);
+    let (Op::Branch(test @ (Test::EQUAL | Test::NOT_EQUAL)), &[first, second]) =
+        (graph[branch].op, &graph[branch].inputs[..])
+    else {
+        return None;
+    };
+    let [if_equal, otherwise] =
+        [test != Test::EQUAL, test == Test::EQUAL].map(|way| graph[view.header].successors[usize::from(way)]);
+    let (phi, end) = if view.is_invariant(first) { (second, first) } else { (first, second) };
+    let is_counter = graph[view.header].phis.contains(&phi) && graph.integer(view.step_of(graph, phi)?) == Some(1);
+    (is_counter && view.is_invariant(end) && !view.contains(if_equal) && view.contains(otherwise)).then_some(())?;
+    view.require(graph, view.bet(graph, Surprises::RANGE)?, Test::signed(Condition::Le), graph[phi].inputs[0], end);
+    let condition = if test == Test::EQUAL { Condition::Ge } else { Condition::Lt };
+    graph.nodes[branch] = Node::new(Op::Branch(Test::signed(condition)), None, &[phi, end]);
+    Some(())
 }
 
 /// The counter stays between its start and one step past its limit, unless it can wrap.
@@ -110,11 +130,20 @@ impl Predication<'_> {
 
     /// The index, as a value plus a constant, and the length of a range check that can go.
     fn linear_check(&self, graph: &Graph, check: Value) -> Option<(Value, i64, Value)> {
-        let (base, addend, length) = graph.as_range_check(check)?;
+        let (base, addend, length) = graph.as_range_check(check).or_else(|| self.as_upper_check(graph, check))?;
         // With an unknown step the last turn is only estimated, which is too coarse for anything but the counter itself.
         let is_exact = graph.integer(self.counter.step).is_some() || (base, addend) == (Some(self.counter.phi), 0);
         let is_linear = self.is_linear(graph, base?, MAX_INDEX_DEPTH, false);
         (is_exact && is_linear && self.view.is_invariant(length)).then_some((base?, addend, length))
+    }
+
+    /// A bet that a counter which is not negative stays below something. That is a range check by another name.
+    fn as_upper_check(&self, graph: &Graph, check: Value) -> Option<(Option<Value>, i64, Value)> {
+        let (Op::Guard(test, _), &[index, limit]) = (graph[check].op, &graph[check].inputs[..]) else { return None };
+        let is_upper_check =
+            test == Test::signed(Condition::Lt) && index == self.counter.phi && check != self.counter.test.0;
+        (is_upper_check && self.counter.counts_up && graph.bounds(index).0 >= 0)
+            .then(|| (Some(index), 0, graph.origin(limit)))
     }
 
     /// Whether `value` is the counter times an invariant plus an invariant.
@@ -236,7 +265,12 @@ impl Predication<'_> {
         if is_rising && is_tested && !self.has_failed_once() {
             return self.check_rising_ends(graph, last, length, addends);
         }
-        let length = view.widened(graph, length, 0);
+        let (least_length, length) = (graph.bounds(length).0, view.widened(graph, length, 0));
+        let length = if least_length < 0 {
+            view.prepare(graph, Op::Math(MathOp::Max), Kind::Long, &[length, zero])
+        } else {
+            length
+        };
         let corners = [(first, addends.0), (end, addends.1), (first, addends.1), (end, addends.0)];
         for (corner, (at, addend)) in
             corners.into_iter().enumerate().take(if is_rising || addends.0 == addends.1 { 2 } else { 4 })

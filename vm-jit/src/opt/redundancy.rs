@@ -33,22 +33,34 @@ struct Walk<'a> {
     numbered: FxHashMap<Computation, SmallVec<[(Value, BlockId); 1]>>,
     /// By the origin of the left input.
     facts: FxHashMap<Value, Vec<Fact>>,
+    /// The numbers that a test has shown to equal a constant, in the blocks that this one dominates.
+    constants: FxHashMap<Value, (BlockId, Value)>,
     memory: KnownMemory,
-    changed_edges: bool,
+    /// Whether another round could find more.
+    has_more: bool,
 }
 
 pub fn run(graph: &mut Graph) -> bool {
     for _ in 0..MAX_ROUNDS {
         let cfg = Cfg::new(graph);
         phi_stamps::infer(graph, &cfg);
-        let (numbered, facts, replacements, memory) = Default::default();
-        let mut walk =
-            Walk { graph, cfg: &cfg, block: Graph::ENTRY, replacements, numbered, facts, memory, changed_edges: false };
+        let (numbered, facts, constants, replacements, memory) = Default::default();
+        let mut walk = Walk {
+            graph,
+            cfg: &cfg,
+            block: Graph::ENTRY,
+            replacements,
+            numbered,
+            facts,
+            constants,
+            memory,
+            has_more: false,
+        };
         walk.blocks();
-        let Walk { replacements, changed_edges, .. } = walk;
+        let Walk { replacements, has_more, .. } = walk;
         replacements.apply(graph);
         tidy::run(graph);
-        if !changed_edges {
+        if !has_more {
             break;
         }
     }
@@ -86,6 +98,7 @@ impl Walk<'_> {
                 tidy::replace_if_trivial(self.graph, phi, &mut self.replacements);
             }
             self.nodes();
+            self.pass_constants_round();
             memory_after[block] = Some(std::mem::take(&mut self.memory));
         }
     }
@@ -101,9 +114,36 @@ impl Walk<'_> {
 
     fn learn(&mut self, test: Test, left: Value, right: Value, guard: Option<Value>) {
         let (left, right) = (self.graph.origin(left), self.graph.origin(right));
+        // Classes are left out: a check that folded on one would lose its tie to this test.
+        let is_number =
+            || !matches!(self.graph[left].op, Op::ClassOf | Op::Metadata(..) | Op::IsSubtype | Op::SelectMethod(_));
+        if test == Test::EQUAL && self.graph.integer(right).is_some() && is_number() {
+            self.constants.insert(left, (self.block, right));
+        }
         for (left, test, right) in [(left, test, right), (right, test.swapped(), left)] {
             if self.graph.bits(left).is_none() {
                 self.facts.entry(left).or_default().push(Fact { block: self.block, test, right, guard });
+            }
+        }
+    }
+
+    fn constant_here(&self, value: Value) -> Option<Value> {
+        let &(block, constant) = self.constants.get(&self.graph.origin(value))?;
+        self.cfg.dominates(block, self.block).then_some(constant)
+    }
+
+    /// A loop's variable that comes round as the constant that it began with is that constant.
+    fn pass_constants_round(&mut self) {
+        let [header] = self.graph[self.block].successors[..] else { return };
+        if self.constants.is_empty() || !self.cfg.is_back_edge(self.block, header) {
+            return;
+        }
+        let position = self.graph.position_among_predecessors(self.block, header);
+        for phi in self.graph[header].phis.clone() {
+            let constant = self.constant_here(self.replacements.resolve(self.graph[phi].inputs[position]));
+            if let Some(constant) = constant.filter(|&constant| constant == self.graph[phi].inputs[0]) {
+                self.graph.nodes[phi].inputs[position] = constant;
+                self.has_more = true;
             }
         }
     }
@@ -161,6 +201,10 @@ impl Walk<'_> {
                 Op::Guard(..) => self.guard(value, &mut node),
                 Op::Branch(_) | Op::Switch(_) => self.branch(&mut node),
                 _ => {
+                    if matches!(node.op, Op::Binary(_) | Op::Convert(_) | Op::Store(..)) && !self.constants.is_empty() {
+                        let operands = node.inputs.iter_mut().rev().take(if node.kind.is_some() { 2 } else { 1 });
+                        operands.for_each(|operand| *operand = self.constant_here(*operand).unwrap_or(*operand));
+                    }
                     self.move_constant_outwards(&mut node);
                     self.graph.fold(&mut node).or_else(|| self.earlier_result(value, &node))
                 }
@@ -278,7 +322,7 @@ impl Walk<'_> {
         for next in std::mem::replace(&mut self.graph.blocks[self.block].successors, kept.into_iter().collect()) {
             if Some(next) != kept {
                 self.graph.remove_predecessor(next, self.block);
-                self.changed_edges = true;
+                self.has_more = true;
             }
         }
     }
