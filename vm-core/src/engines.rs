@@ -108,6 +108,9 @@ pub trait Compiler: Sync {
     /// Does what the options ask for at the end of the process.
     fn before_exit(&self, thread: &Thread);
 
+    /// The threads that are compiling now.
+    fn busy_threads(&self) -> usize;
+
     /// Total time spent compiling.
     fn compile_time(&self) -> std::time::Duration;
 

@@ -90,6 +90,10 @@ impl Compiler for TieredCompiler {
         statistics::print();
     }
 
+    fn busy_threads(&self) -> usize {
+        queue::busy_threads()
+    }
+
     fn compile_time(&self) -> Duration {
         queue::compile_time()
     }

@@ -92,6 +92,11 @@ pub fn forget_unloading_methods() {
     QUEUE.lock().waiting.retain(|request| !request.method.class().is_unloading());
 }
 
+pub fn busy_threads() -> usize {
+    let queue = QUEUE.lock();
+    queue.threads - queue.idle_threads
+}
+
 pub fn compile_time() -> Duration {
     QUEUE.lock().time
 }

@@ -110,7 +110,7 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         "-XX:±ShowHiddenFrames": "Keeps the frames of lambda classes and method handles in stack traces."
             => s.options.show_hidden_frames = v == "+";
         "-Xrs": "Leaves SIGHUP, SIGINT, SIGQUIT and SIGTERM alone." => s.config.reduce_signals = true;
-        "-XX:ParallelGCThreads=<n>": "The threads of a long young collection: by default one a core, up to 8."
+        "-XX:ParallelGCThreads=<n>": "The threads of a long collection: by default one a core, up to 8."
             => s.options.collector_threads = (number(v, 0..=1024)? as usize).max(1).into();
         "-XX:ActiveProcessorCount=<n>": "The number of processors to report."
             => s.config.processors = usize::try_from(number(v, -1..=i32::MAX)?).ok().filter(|&count| count > 0);

@@ -1,7 +1,7 @@
-// flags: -XX:ParallelGCThreads=4 -Xmn8m
+// flags: -XX:ParallelGCThreads=4 -Xmn16m
 import java.lang.ref.WeakReference;
 
-/** Young collections that are long enough for several threads, which meet at the objects that many others share. */
+/** Collections that are long enough for several threads, which meet at the objects that many others share. */
 public class SharedCopying {
     static final class Cell {
         Cell left, right;
@@ -32,9 +32,10 @@ public class SharedCopying {
 
     public static void main(String[] args) {
         for (int round = 1; round <= 4; round++) {
-            Cell[] top = new Cell[6000];
+            Cell[] top = new Cell[12_000];
             for (int depth = 0; depth < 8; depth++) top = layer(top, round);
             Check.churn(20);
+            if (round % 2 == 0) System.gc();
             int cells = 0;
             for (Cell cell : top) cells += count(cell, round);
             Check.show("cells", cells);

@@ -2,18 +2,17 @@
 
 use super::mark_bitmap::MarkBitmap;
 use super::objects::*;
-use super::references::{Discovered, SoftPolicy, Tracer};
-use super::{Heap, Spaces, cards, young};
-use crate::class::{ClassGroup, Shape};
+use super::references::SoftPolicy;
+use super::{Heap, Spaces, cards, marking, young};
 use crate::engines::RootVisitor;
-use crate::memory::HEAP_START;
 use crate::thread::World;
-use crate::{ClassRef, Loader, RawRef, vm};
+use crate::{ClassRef, RawRef, vm};
 
 pub(super) fn collect(heap: &Heap, spaces: &mut Spaces, world: &World, soft_policy: SoftPolicy) {
     young::collect(heap, spaces, world, young::Promotion::Everything);
     let used = spaces.old.used();
-    let mut bitmap = mark(heap, MarkBitmap::new(used.clone()), world, soft_policy);
+    let mut bitmap = MarkBitmap::new(used.clone());
+    marking::mark(heap, &bitmap, world, soft_policy);
     vm().strings.forget_dead_strings();
     vm().classes.unload_unreached(world);
     bitmap.count_live_words();
@@ -21,131 +20,6 @@ pub(super) fn collect(heap: &Heap, spaces: &mut Spaces, world: &World, soft_poli
     cards::clean_range(used);
     spaces.policy.after_full_collection(spaces.old.used().len());
     spaces.old.trim(&heap.memory, spaces.policy.old_limit());
-}
-
-struct Marker {
-    bitmap: MarkBitmap,
-    unscanned: Vec<RawRef>,
-    unscanned_groups: Vec<&'static ClassGroup>,
-    discovered: Discovered,
-    soft_policy: SoftPolicy,
-}
-
-fn mark(heap: &Heap, bitmap: MarkBitmap, world: &World, soft_policy: SoftPolicy) -> MarkBitmap {
-    let mut marker = Marker {
-        bitmap,
-        unscanned: Vec::new(),
-        unscanned_groups: Vec::new(),
-        discovered: Discovered::default(),
-        soft_policy,
-    };
-    let (classes, may_unload) = (&vm().classes, vm().classes.may_unload());
-    for &group in classes.groups.lock().iter() {
-        group.set_unreached(true);
-        if !may_unload {
-            marker.mark_group(group);
-        }
-    }
-    marker.mark_group(classes.boot_loader.group);
-    world.threads().for_each(|thread| thread.visit_roots(&mut marker));
-    heap.globals.visit_all(|root| marker.mark(*root));
-    heap.pending.visit(|root| marker.mark(*root));
-    marker.finish();
-    Discovered::process(&mut marker, heap, |marker| heap.weak_globals.visit_all(|root| *root = marker.survivor(*root)));
-    marker.bitmap
-}
-
-impl Marker {
-    #[inline(always)]
-    fn mark(&mut self, object: RawRef) {
-        if object.address() >= HEAP_START {
-            if self.bitmap.mark_start(object) {
-                self.unscanned.push(object);
-            }
-        } else if !object.is_null() {
-            self.mark_group(object.mirrored_class().group);
-        }
-    }
-
-    #[inline(always)]
-    fn mark_group(&mut self, group: &'static ClassGroup) {
-        if group.is_unloading() {
-            group.set_unreached(false);
-            self.unscanned_groups.push(group);
-        }
-    }
-
-    #[inline(always)]
-    fn scan(&mut self, object: RawRef) {
-        let class = object.class();
-        self.bitmap.mark_whole(object, object.size_as(class));
-        self.mark_group(class.group);
-        for_each_slot(object, class, |slot| self.mark(slot.get()));
-        if class.is_weak_reference_kind() {
-            self.discover(object, class);
-        } else if class.shape == Shape::Loader
-            && let Some(loader) = Loader::existing(object)
-        {
-            self.mark_group(loader.group);
-        }
-    }
-
-    fn discover(&mut self, reference: RawRef, class: ClassRef) {
-        let referent = reference.get_reference(vm().known().reference_referent);
-        let is_kept = class.shape == Shape::SoftReference && self.soft_policy.keeps(reference);
-        if referent.is_null() || is_kept || !self.discovered.add(reference, class) {
-            self.mark(referent);
-        }
-    }
-
-    fn scan_group(&mut self, group: &'static ClassGroup) {
-        group.roots.visit_all(|root| self.mark(*root));
-        for &class in group.classes.lock().iter() {
-            for_each_mirror_slot(class, |slot| self.mark(slot.get()));
-        }
-        if let Some(loader) = group.loader.get() {
-            loader.dictionary.read().values().for_each(|class| self.mark_group(class.group));
-        }
-    }
-}
-
-impl RootVisitor for Marker {
-    fn reference(&mut self, root: &mut RawRef) {
-        self.mark(*root);
-    }
-
-    fn class(&mut self, class: ClassRef) {
-        self.mark_group(class.group);
-    }
-}
-
-impl Tracer for Marker {
-    fn discovered(&mut self) -> &mut Discovered {
-        &mut self.discovered
-    }
-
-    fn survivor(&self, object: RawRef) -> RawRef {
-        let is_live = match object.address() {
-            0 => false,
-            HEAP_START.. => self.bitmap.is_marked(object),
-            _ => !object.mirrored_class().is_unloading(),
-        };
-        if is_live { object } else { RawRef::NULL }
-    }
-
-    fn keep_alive(&mut self, slot: Slot) {
-        self.mark(slot.get());
-    }
-
-    fn finish(&mut self) {
-        loop {
-            while let Some(object) = self.unscanned.pop() {
-                self.scan(object);
-            }
-            let Some(group) = self.unscanned_groups.pop() else { return };
-            self.scan_group(group);
-        }
-    }
 }
 
 /// Points references at where their objects are going.

@@ -10,6 +10,7 @@ mod collect;
 mod copy_buffers;
 mod full;
 mod mark_bitmap;
+mod marking;
 mod objects;
 mod old_space;
 mod out_of_memory;

@@ -12,6 +12,8 @@ const MAX_EDEN: usize = 512 << 20;
 const MIN_OLD_LIMIT: usize = 24 << 20;
 const GROW_ABOVE_SHARE: f64 = 0.04;
 const COSTLY_SHARE: f64 = 0.12;
+/// Eden doubles only once collections have taken longer than touching the new memory will, so short runs stay small.
+const GROWTH_COST_PER_MIB: Duration = Duration::from_micros(1000);
 const SHRINK_BELOW_SHARE: f64 = 0.002;
 
 pub(super) struct Policy {
@@ -23,6 +25,7 @@ pub(super) struct Policy {
     old_limit: usize,
     /// The recent share of time spent collecting.
     share: f64,
+    spent_at_this_size: Duration,
     last_end: Instant,
 }
 
@@ -45,6 +48,7 @@ impl Policy {
             eden: 0,
             old_limit: 0,
             share: 0.0,
+            spent_at_this_size: Duration::ZERO,
             last_end: Instant::now(),
         };
         policy.after_full_collection(0);
@@ -83,8 +87,11 @@ impl Policy {
         let is_costly = self.share > COSTLY_SHARE;
         let worthwhile =
             if is_costly { (retained * 6).max(16 * INITIAL_EDEN) } else { (retained * 3).max(8 * INITIAL_EDEN) };
-        if self.share > GROW_ABOVE_SHARE && self.wanted_eden < worthwhile {
+        self.spent_at_this_size += pause;
+        let has_earned_it = self.spent_at_this_size >= GROWTH_COST_PER_MIB * (self.wanted_eden >> 20) as u32;
+        if self.share > GROW_ABOVE_SHARE && self.wanted_eden < worthwhile && has_earned_it {
             self.wanted_eden = (self.wanted_eden * 2).min(self.eden_range.1);
+            self.spent_at_this_size = Duration::ZERO;
         } else if self.share < SHRINK_BELOW_SHARE {
             self.wanted_eden = (self.wanted_eden / 2).max(self.eden_range.0);
         }

@@ -1,7 +1,24 @@
 //! Shares a depth-first trace between threads. Each works on its own stack, and gives half away while another has none.
 
+use crate::vm;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Steps that one thread takes before others are started, which costs about as much as 10,000.
+pub(super) const STEPS_ALONE: usize = 50_000;
+/// A shorter stack is likely a list with a payload, whose pieces are done before they are handed over.
+const MIN_SHARED_STACK: usize = 6;
+
+/// Runs `own` here and `help` on each core that no compilation is using. A thread that the OS refuses is not missed.
+pub(super) fn with_helpers<R: Send>(help: impl Fn() -> R + Sync, own: impl FnOnce()) -> Vec<R> {
+    let count = vm().options.collector_threads().saturating_sub(1 + vm().compiler.busy_threads());
+    std::thread::scope(|scope| {
+        let start = |_| std::thread::Builder::new().name("Collector".into()).spawn_scoped(scope, &help).ok();
+        let helpers: Vec<_> = (0..count).filter_map(start).collect();
+        own();
+        helpers.into_iter().map(|helper| helper.join().expect("a panic aborts")).collect()
+    })
+}
 
 /// On a cache line of its own, since every worker reads it at every step.
 #[derive(Default)]
@@ -66,6 +83,3 @@ impl<T: Copy> SharedWork<T> {
         self.pool.lock().stacks.push(older);
     }
 }
-
-/// A shorter stack is likely a list with a payload, whose pieces are done before they are handed over.
-const MIN_SHARED_STACK: usize = 6;

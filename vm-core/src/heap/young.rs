@@ -6,7 +6,7 @@
 use super::copy_buffers::{CopyBuffers, Room};
 use super::objects::*;
 use super::references::{Discovered, Tracer};
-use super::sharing::SharedWork;
+use super::sharing::{self, STEPS_ALONE, SharedWork};
 use super::{Heap, Spaces, cards};
 use crate::class::Shape;
 use crate::engines::RootVisitor;
@@ -19,8 +19,6 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 const FORWARDED: u32 = 1;
-/// References that one thread follows before others are started, which takes about as long as 5,000 do.
-const SLOTS_ALONE: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Promotion {
@@ -182,8 +180,7 @@ impl<'a, 'b> Copier<'a, 'b> {
         });
     }
 
-    /// A helper that the OS does not start, or starts late, is not missed.
-    fn finish_with(&mut self, helpers: usize) {
+    fn share_the_rest(&mut self) {
         let (work, old_start, room) = (SharedWork::new(std::mem::take(&mut self.pending)), self.old_start, self.room);
         let new_survivors = self.new_survivors.clone();
         let help = || {
@@ -191,12 +188,9 @@ impl<'a, 'b> Copier<'a, 'b> {
             helper.take_part_in(&work);
             std::mem::take(&mut helper.discovered)
         };
-        std::thread::scope(|scope| {
-            let start = |_| std::thread::Builder::new().name("Collector".into()).spawn_scoped(scope, help).ok();
-            let helpers: Vec<_> = (0..helpers).filter_map(start).collect();
-            self.take_part_in(&work);
-            helpers.into_iter().for_each(|helper| self.discovered.absorb(helper.join().expect("it does not panic")));
-        });
+        for discovered in sharing::with_helpers(help, || self.take_part_in(&work)) {
+            self.discovered.absorb(discovered);
+        }
     }
 }
 
@@ -224,15 +218,8 @@ impl Tracer for Copier<'_, '_> {
     }
 
     fn finish(&mut self) {
-        let mut done = 0;
-        while let Some(slot) = self.pending.pop() {
-            self.update::<false>(slot);
-            done += 1;
-            if done == SLOTS_ALONE
-                && let helpers @ 1.. = vm().options.collector_threads() - 1
-            {
-                return self.finish_with(helpers);
-            }
+        if (0..STEPS_ALONE).all(|_| self.pending.pop().map(|slot| self.update::<false>(slot)).is_some()) {
+            self.share_the_rest();
         }
     }
 }
