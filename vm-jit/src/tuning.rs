@@ -1,4 +1,4 @@
-//! Every number that trades compile time against speed.
+//! When methods are compiled, what is bet on, and what is inlined.
 
 /// Interpreted calls before a method is compiled.
 pub const OPTIMIZING_CALLS: u32 = 1000;

@@ -16,6 +16,7 @@ impl Generator {
         let mut kernel = Kernel { main, other, i: i.clone(), generator: self };
         let (statements, results): (Vec<_>, Vec<_>) =
             (0..kernel.generator.rng.u32(1..=2)).map(|_| kernel.statement()).unzip();
+        let guard = self.pick(&["", "", "", "if ((a & 1) == 0) ", "if (node.z ^ divisor > 4) "]);
         let low = self.pick(&["40", "40 + (a & 7)"]);
         let high =
             self.pick(&["52", "60 + (a & 15)", "150", "(phase == 3 ? WIDE + 1 : 158)", "(phase == 1 ? a % 99 : 120)"]);
@@ -26,7 +27,10 @@ impl Generator {
             3 => format!("{i} = {low}; {i} < {high}; {i} += 3"),
             _ => format!("{i} = {low}; {i} < {high}; {i}++"),
         };
-        self.block(format!("for (int {clauses})"), |this| statements.iter().for_each(|line| this.line(line)));
+        self.block(format!("for (int {clauses})"), |this| {
+            this.line(format!("{guard}{}", statements[0]));
+            statements[1..].iter().for_each(|line| this.line(line));
+        });
         self.observe(&Vec::from_iter(results.into_iter().flatten()));
     }
 }

@@ -11,6 +11,7 @@ const PASSES: &[(&str, &str)] = &[
     ("inlining", "inlining"),
     ("redundancy", "redundancy"),
     ("complete-unrolling", "completeUnrolling"),
+    ("unswitching", "unswitching"),
     ("peeling", "peeling"),
     ("escape", "escape"),
     ("selects", "selects"),

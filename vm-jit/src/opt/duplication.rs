@@ -1,4 +1,4 @@
-//! Puts copies of a loop's turn in front of the loop, for peeling and unrolling.
+//! Puts copies of a loop's turn in front of the loop, for peeling, unrolling and unswitching.
 //!
 //! The copies leave through the loop's own exits, so what follows gets phis for the values that it takes from the loop.
 
@@ -132,19 +132,29 @@ impl<'a> Duplicator<'a> {
         }
     }
 
-    /// Goes on from `cursor` into the loop itself.
-    pub fn finish(mut self, graph: &mut Graph, cursor: Cursor) {
-        let header = self.view.header;
-        let carried: FxHashMap<_, _> = graph[header].phis.iter().copied().zip(cursor.carried).collect();
-        let poll = graph[header].nodes.iter().find(|&&node| graph[node].op == Op::Poll);
-        if let Some(state) = poll.and_then(|&poll| graph[poll].state) {
+    /// Adds the `LoopEntry` for a loop that starts after `cursor`.
+    pub fn mark_entry(&mut self, graph: &mut Graph, cursor: &Cursor) {
+        let Block { phis, nodes, .. } = &graph[self.view.header];
+        let carried: FxHashMap<_, _> = phis.iter().copied().zip(cursor.carried.iter().copied()).collect();
+        if let Some(state) = nodes.iter().find(|&&node| graph[node].op == Op::Poll).and_then(|&poll| graph[poll].state)
+        {
             let state = self.states.copy(graph, state, |value| carried.get(&value).copied().unwrap_or(value), &[]);
             graph.append(cursor.block, Node::new(Op::LoopEntry, None, &[]).with_state(state));
         }
+    }
+
+    /// Goes on from `cursor` into the loop itself.
+    pub fn finish(mut self, graph: &mut Graph, cursor: Cursor) {
+        let header = self.view.header;
+        self.mark_entry(graph, &cursor);
         graph.append(cursor.block, Node::new(Op::Goto, None, &[]));
         graph.blocks[cursor.block].successors.push(header);
         graph.blocks[header].predecessors[0] = cursor.block;
-        carried.into_iter().for_each(|(phi, value)| graph.nodes[phi].inputs[0] = value);
+        graph.blocks[header]
+            .phis
+            .iter()
+            .zip(cursor.carried)
+            .for_each(|(&phi, value)| graph.nodes[phi].inputs[0] = value);
         self.repair_later_uses(graph);
         tidy::run(graph);
     }

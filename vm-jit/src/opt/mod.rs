@@ -19,6 +19,7 @@ mod ssa;
 mod strip;
 mod tidy;
 mod unrolling;
+mod unswitching;
 mod vectorize;
 
 use crate::compile::{Task, inspect};
@@ -33,6 +34,7 @@ struct Pass(&'static str, fn(&mut Graph) -> bool);
 const REDUNDANCY: Pass = Pass("redundancy", redundancy::run);
 const CLOSED_FORMS: Pass = Pass("closed-forms", closed_forms::run);
 const COMPLETE_UNROLLING: Pass = Pass("complete-unrolling", unrolling::completely);
+const UNSWITCHING: Pass = Pass("unswitching", unswitching::run);
 const PEELING: Pass = Pass("peeling", peeling::run);
 const ESCAPE: Pass = Pass("escape", escape::run);
 const SELECTS: Pass = Pass("selects", selects::run);
@@ -48,7 +50,17 @@ const MAX_NESTING: usize = 3;
 
 /// The names that `-XX:DisablePasses` takes.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    let on_loops = [CLOSED_FORMS, COMPLETE_UNROLLING, PEELING, HOISTING, PROMOTION, RANGE_CHECKS, VECTORIZE, UNROLLING];
+    let on_loops = [
+        CLOSED_FORMS,
+        COMPLETE_UNROLLING,
+        UNSWITCHING,
+        PEELING,
+        HOISTING,
+        PROMOTION,
+        RANGE_CHECKS,
+        VECTORIZE,
+        UNROLLING,
+    ];
     [REDUNDANCY, ESCAPE, SELECTS, MERGED_CHECKS].into_iter().chain(on_loops).map(|pass| pass.0).chain(["inlining"])
 }
 
@@ -76,6 +88,7 @@ pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
     }
     if task.tier == Tier::Optimizing {
         if has_loop {
+            run(&[UNSWITCHING, REDUNDANCY]);
             (0..MAX_NESTING).all(|_| run(&[COMPLETE_UNROLLING, REDUNDANCY]));
             run(&[PEELING, REDUNDANCY]);
         }
@@ -84,6 +97,7 @@ pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
         if has_loop {
             run(&[HOISTING, REDUNDANCY]);
             run(&[PROMOTION, HOISTING]);
+            run(&[UNSWITCHING, REDUNDANCY, HOISTING]);
             (0..MAX_NESTING).all(|_| run(&[CLOSED_FORMS, REDUNDANCY, HOISTING]));
             run(&[RANGE_CHECKS, HOISTING, REDUNDANCY]);
             run(&[VECTORIZE]);
