@@ -6,6 +6,7 @@ use super::Thread;
 use crate::ExceptionKind::InternalError;
 use crate::{Handle, JResult, vm};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::fence;
 
 const FAULTED: u8 = 1;
 const STOPPED: u8 = 2;
@@ -14,6 +15,8 @@ const SUSPENDED: u8 = 4;
 impl Thread {
     fn request(&self, kind: u8) {
         self.requests.fetch_or(kind, SeqCst);
+        // Pairs with the fence in `disarm`: the update alone does not hold back the relaxed stores that arm the poll.
+        fence(SeqCst);
         self.arm();
     }
 
