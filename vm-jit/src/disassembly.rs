@@ -1,13 +1,14 @@
 //! Lists installed machine code, with the source lines that it came from and what its calls are for.
 //!
 //! Jump tables and constants lie among the instructions. So after an instruction that never falls through, all is data
-//! up to the next place where Cranelift starts a block or where a branch goes.
+//! up to the next place where Cranelift starts a block, a branch goes, or a wide vector loop begins.
 
 use crate::arch::{self, InstructionSet};
 use crate::code::{Code, Site};
 use cranelift_codegen::CompiledCode;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
+use std::sync::atomic::Ordering::Relaxed;
 use vm_classfile::Bci;
 use vm_core::MethodRef;
 use yaxpeax_arch::{AddressBase, Arch, Decoder, LengthedInstruction, U8Reader};
@@ -75,6 +76,7 @@ pub fn write_listing(out: &mut impl Write, code: &Code, compiled: &CompiledCode)
     // SAFETY: the code is linked, is never patched, and is not freed before it has been installed.
     let bytes = unsafe { std::slice::from_raw_parts(code.start() as *const u8, code.addresses.len()) };
     let mut starts: BTreeSet<_> = compiled.bb_starts.iter().map(|&start| start as usize).collect();
+    starts.extend(code.wide_entries.iter().map(|entry| entry.load(Relaxed) - code.start()));
     let (mut offset, mut is_reached, mut source) = (0, true, String::new());
     while offset < bytes.len() {
         let decoded = (is_reached || starts.contains(&offset)).then(|| instruction(bytes, offset)).flatten();

@@ -14,10 +14,25 @@ const PERIOD_MICROSECONDS: libc::suseconds_t = 2000;
 
 /// Ticks on threads that the VM does not know.
 static UNATTACHED_TICKS: AtomicU32 = AtomicU32::new(0);
+/// Those on the threads that help with a collection.
+static COLLECTOR_TICKS: AtomicU32 = AtomicU32::new(0);
+
+/// A signal handler cannot ask Rust for the thread's name, but it can ask the kernel.
+fn is_collector_thread() -> bool {
+    let mut name = [0u8; 16];
+    // SAFETY: a thread's name has at most 16 bytes.
+    unsafe { libc::prctl(libc::PR_GET_NAME, name.as_mut_ptr()) };
+    name.starts_with(b"Collector\0")
+}
+
+pub fn take_collector_ticks() -> u32 {
+    COLLECTOR_TICKS.swap(0, Relaxed)
+}
 
 extern "C" fn on_tick(_: libc::c_int, _: &libc::siginfo_t, context: &libc::ucontext_t) {
     let Some(thread) = Thread::try_current() else {
-        UNATTACHED_TICKS.fetch_add(1, Relaxed);
+        let ticks = if is_collector_thread() { &COLLECTOR_TICKS } else { &UNATTACHED_TICKS };
+        ticks.fetch_add(1, Relaxed);
         return;
     };
     // SAFETY: this is the handler, with its own thread and context.

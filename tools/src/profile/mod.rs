@@ -60,7 +60,7 @@ pub fn note(thread: &Thread, event: Event) {
         }
         Event::Collected { start, is_full } => {
             recorder.add_span(if is_full { SpanKind::FullCollection } else { SpanKind::YoungCollection }, start, None);
-            if let ticks @ 1.. = thread.take_ticks() {
+            if let ticks @ 1.. = thread.take_ticks() + clock::take_collector_ticks() {
                 recorder.sample(&thread.frames(MAX_FRAMES), Some(Activity::Collector), ticks);
             }
         }

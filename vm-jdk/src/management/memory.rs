@@ -176,11 +176,18 @@ fn describe_attribute(
 }
 
 fn last_collection(thread: &Thread, builder: Option<Handle>, collector: Handle) -> JResult<Option<Handle>> {
-    statistics(collector).last.map(|record| collection_info(thread, builder, record)).transpose()
+    let info = |record| collection_info(thread, builder, index_of(&MANAGERS, collector), record);
+    statistics(collector).last.map(info).transpose()
 }
 
 /// A `GcInfo`.
-pub(super) fn collection_info(thread: &Thread, builder: Option<Handle>, record: CollectionRecord) -> JResult<Handle> {
+pub(super) fn collection_info(
+    thread: &Thread,
+    builder: Option<Handle>,
+    collector: usize,
+    record: CollectionRecord,
+) -> JResult<Handle> {
+    let threads = if collector == YOUNG { vm().options.collector_threads() as i32 } else { 1 };
     let usage_class = class!(thread, "java/lang/management/MemoryUsage")?;
     let usages =
         |spaces| thread.new_array_from(usage_class, 0..POOLS.len(), |at| pool_usage(thread, at, spaces).map(Some));
@@ -192,7 +199,7 @@ pub(super) fn collection_info(thread: &Thread, builder: Option<Handle>, record: 
         uptime(record.end),
         usages(record.before)?.into(),
         usages(record.after)?.into(),
-        object_array(thread, &[boxed(thread, BasicType::Int, 1.into())?])?.into(),
+        object_array(thread, &[boxed(thread, BasicType::Int, threads.into())?])?.into(),
     ];
     let descriptor = "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;\
                       [Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V";

@@ -8,6 +8,7 @@ use crate::ir::kernel::*;
 use crate::ir::{MathOp, Op};
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
+use smallvec::{SmallVec, smallvec};
 use vm_classfile::{BasicType, BinaryOp, Condition, Kind};
 use vm_core::object::layout::size_shift;
 
@@ -47,6 +48,15 @@ pub fn compile(kernel: &Kernel) -> Option<Vec<u8>> {
     emitter.run_while_left(1)?;
     emitter.epilogue();
     emitter.code.finalize().ok()
+}
+
+fn operands(step: Lanes) -> SmallVec<[usize; 4]> {
+    match step {
+        Lanes::Counter | Lanes::Splat(_) | Lanes::Load(_) => smallvec![],
+        Lanes::Store(_, only) | Lanes::Unary(_, only) | Lanes::Shift(_, only, _) => smallvec![only],
+        Lanes::Binary(_, left, right) => smallvec![left, right],
+        Lanes::Select(_, operands) => operands.into(),
+    }
 }
 
 impl Emitter<'_> {
@@ -147,8 +157,8 @@ impl Emitter<'_> {
             for (reduction, sum) in reductions.iter().zip(self.accumulators.clone()).filter(|it| it.0.step == number) {
                 self.binary(reduction.op, kind, sum, sum, to)?;
             }
-            let is_used_later = |done: usize| steps[number + 1..].iter().any(|step| step.0.operands().contains(&done));
-            for done in step.operands().into_iter().chain([number]).filter(|&done| !is_used_later(done)) {
+            let is_used_later = |done: usize| steps[number + 1..].iter().any(|step| operands(step.0).contains(&done));
+            for done in operands(step).into_iter().chain([number]).filter(|&done| !is_used_later(done)) {
                 if !matches!(steps[done].0, Lanes::Splat(_)) && !free.contains(&results[done]) {
                     free.push(results[done]);
                 }

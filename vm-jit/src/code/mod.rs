@@ -72,7 +72,7 @@ pub struct Code {
     pub classes: Box<[ClassRef]>,
     pub _constants: Constants,
     /// The code finds its wide vector loops through these.
-    pub _wide_entries: Box<[AtomicUsize]>,
+    pub wide_entries: Box<[AtomicUsize]>,
     pub is_entrant: AtomicBool,
     /// Runs of bytecodes that the code leaves to the runtime although it no longer must.
     pub stale_runs: AtomicU32,

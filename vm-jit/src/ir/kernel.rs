@@ -1,7 +1,6 @@
 //! The body of a vectorised loop: straight-line code on several elements at once.
 
 use super::{MathOp, Op, Value};
-use smallvec::{SmallVec, smallvec};
 use vm_classfile::{BasicType, BinaryOp, Condition, Kind};
 use vm_core::object::layout::{ELEMENTS_OFFSET, size_shift};
 
@@ -28,15 +27,6 @@ pub enum Lanes {
 impl Lanes {
     pub fn element(self) -> Option<Element> {
         if let Lanes::Load(element) | Lanes::Store(element, _) = self { Some(element) } else { None }
-    }
-
-    pub fn operands(self) -> SmallVec<[usize; 4]> {
-        match self {
-            Lanes::Counter | Lanes::Splat(_) | Lanes::Load(_) => smallvec![],
-            Lanes::Store(_, only) | Lanes::Unary(_, only) | Lanes::Shift(_, only, _) => smallvec![only],
-            Lanes::Binary(_, left, right) => smallvec![left, right],
-            Lanes::Select(_, operands) => operands.into(),
-        }
     }
 }
 

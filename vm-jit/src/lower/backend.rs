@@ -156,7 +156,7 @@ impl Backend {
             states: graph.states,
             classes,
             _constants: constants,
-            _wide_entries: wide_entries,
+            wide_entries,
             is_entrant: AtomicBool::new(true),
             stale_runs: AtomicU32::new(0),
         };
