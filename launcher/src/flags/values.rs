@@ -60,7 +60,10 @@ pub fn property(settings: &mut Settings, text: &str) -> Result<(), String> {
     if matches!(key, "java.ext.dirs" | "java.endorsed.dirs") && !matches!(value, "" | "\"\"") {
         return Err("no supported JDK loads classes from there; use the class path".into());
     }
-    settings.set_property(key, value);
+    // Only -XX:MaxDirectMemorySize sets this one.
+    if key != "sun.nio.MaxDirectMemorySize" {
+        settings.set_property(key, value);
+    }
     Ok(())
 }
 

@@ -50,13 +50,16 @@ impl Checker<'_, '_> {
         // The name-and-type entry is checked by itself, so its users only check which sort it is.
         let sort = |name, descriptor: Utf8<'_>, is_method: bool| {
             if descriptor.starts_with(b"(") == is_method {
-                return Ok(());
+                return if is_method { self.descriptor_suits_name(name, descriptor) } else { Ok(()) };
             }
             Err(self.illegal_descriptor(if is_method { "Method" } else { "Field" }, name, descriptor))
         };
         match self.pool.get(index) {
             Constant::Class(name) => self.class_name(name),
-            Constant::NameAndType { name, descriptor } if descriptor.starts_with(b"(") => self.method(name, descriptor),
+            Constant::NameAndType { name, descriptor } if descriptor.starts_with(b"(") => {
+                self.method(name, descriptor)?;
+                if self.is_for_jdk_17 { self.descriptor_suits_name(name, descriptor) } else { Ok(()) }
+            }
             Constant::NameAndType { name, descriptor } => self.field(name, descriptor),
             Constant::Field(field) => sort(field.name, field.descriptor, false),
             Constant::Method(method) => {

@@ -50,6 +50,7 @@ impl<'a> Checker<'_, 'a> {
         require!(self, !constructs_interface, "Interface cannot have a method named <init>");
         self.method(method.name, method.descriptor)?;
         self.method_modifiers(method)?;
+        self.descriptor_suits_name(method.name, method.descriptor)?;
         let parameters =
             self.texts.ask(ParameterSlots, method.descriptor, |text| MethodDescriptor(text).parameter_slots());
         let arguments = parameters + usize::from(!method.flags.is_static());

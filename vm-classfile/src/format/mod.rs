@@ -44,6 +44,8 @@ struct Checker<'c, 'a> {
     pool: &'c ConstantPool<'a>,
     major: u16,
     grammar: Grammar,
+    /// JDK 17 has two rules about names that later ones have changed.
+    is_for_jdk_17: bool,
     texts: LongTexts<'a>,
 }
 
@@ -51,7 +53,14 @@ struct Checker<'c, 'a> {
 pub fn check_format(class: &ClassFile<'_>, limits: &FormatLimits) -> Result<(), FormatError> {
     version::check_version(class.name, class.major, class.minor, limits)?;
     let (major, texts) = (class.major, LongTexts::default());
-    let checker = Checker { class, pool: &class.pool, major, grammar: Grammar::of_version(major), texts };
+    let checker = Checker {
+        class,
+        pool: &class.pool,
+        major,
+        grammar: Grammar::of_version(major),
+        is_for_jdk_17: limits.newest_major <= 61,
+        texts,
+    };
     checker.constants()?;
     checker.class_modifiers(class.flags)?;
     checker.no_module_constants()?;

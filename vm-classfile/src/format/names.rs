@@ -121,7 +121,7 @@ impl Checker<'_, '_> {
     pub(super) fn class_name(&self, name: Utf8<'_>) -> Checked {
         let is_legal = self.texts.holds(IsClassName, name, |name| match name.starts_with(b"[") {
             true => self.grammar.is_field_descriptor(&name),
-            false => self.grammar.is_binary_name(&name),
+            false => self.grammar.is_binary_name(&name) && (self.is_for_jdk_17 || !name.ends_with(b"/")),
         });
         require!(self, is_legal, "Illegal class name \"{name}\"");
         Ok(())
@@ -146,14 +146,19 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn method_descriptor(&self, name: Utf8<'_>, descriptor: Utf8<'_>) -> Checked {
-        let suits_name = match name.0 {
+        let is_legal =
+            self.texts.holds(IsMethodDescriptor, descriptor, |text| self.grammar.is_method_descriptor(&text));
+        if is_legal { Ok(()) } else { Err(self.illegal_descriptor("Method", name, descriptor)) }
+    }
+
+    /// Initialisers return nothing.
+    pub(super) fn descriptor_suits_name(&self, name: Utf8<'_>, descriptor: Utf8<'_>) -> Checked {
+        let suits = match name.0 {
             b"<clinit>" if self.major >= 51 => descriptor == "()V",
             [b'<', ..] => self.texts.holds(ReturnsNothing, descriptor, |text| MethodDescriptor(text).result() == "V"),
             _ => true,
         };
-        let is_legal = suits_name
-            && self.texts.holds(IsMethodDescriptor, descriptor, |text| self.grammar.is_method_descriptor(&text));
-        if is_legal { Ok(()) } else { Err(self.illegal_descriptor("Method", name, descriptor)) }
+        if suits { Ok(()) } else { Err(self.illegal_descriptor("Method", name, descriptor)) }
     }
 
     fn illegal_name(&self, what: &str, name: Utf8<'_>) -> FormatError {

@@ -33,6 +33,8 @@ fn messages_are_hotspots() {
         assemble(52, "f(JJJJ)V", "return"),
         assemble(52, "f()V", ""),
         assemble(52, "f()V", "new C=a//b"),
+        assemble(48, "f()V", "return new C=a/"),
+        assemble(52, "f()V", "invokespecial M=A.<init>:()I"),
         assemble(52, "f()V", "a: return | catch a a a any"),
     ];
     for (bytes, theirs) in classes.iter().zip(verdict::hotspots(&classes)) {

@@ -22,7 +22,11 @@ const SIGNS: &[(&str, &[&str])] = &[
             "java.rmi",
         ],
     ),
-    ("uses up the machine's threads", &["threadcountlimit"]),
+    // Each virtual thread is an OS thread here.
+    (
+        "may use up the machine's threads",
+        &["threadcountlimit", "ofvirtual", "startvirtual", "newvirtual", "vthread", "structuredtask"],
+    ),
 ];
 
 /// Fails with the reason if `file`, a source or a class, has one of the signs.
