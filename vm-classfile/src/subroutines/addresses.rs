@@ -36,6 +36,15 @@ impl Addresses {
         Some(taken)
     }
 
+    /// The depth and the subroutine of each address on the stack.
+    pub fn on_stack(&self) -> Vec<(usize, Bci)> {
+        let entry = |&(place, address): &(Place, ReturnAddress)| match place {
+            Place::Stack(depth) => Some((depth, address.subroutine)),
+            Place::Local(_) => None,
+        };
+        self.0.iter().filter_map(entry).collect()
+    }
+
     pub fn without_stack(&self) -> Self {
         Self(self.0.iter().copied().filter(|(place, _)| matches!(place, Place::Local(_))).collect())
     }

@@ -30,14 +30,16 @@ struct Expansion<'e, 'a> {
     indices: HashMap<(Bci, Addresses), usize>,
     /// The height of the stack at each instruction, which its copies must agree on (JVMS 4.10.2.2).
     heights: HashMap<Bci, isize>,
+    /// Likewise where it has return addresses, and of which subroutines.
+    stacked: HashMap<Bci, Vec<(usize, Bci)>>,
     /// The `ret` that returns to each call.
     returns: HashMap<Bci, Bci>,
 }
 
 pub(super) fn expand(code: &Code<'_>, pool: &ConstantPool<'_>, budget: &mut Budget) -> Result<Vec<Node>, Refusal> {
     let paths = Paths::find(code, budget)?;
-    let (copies, indices, heights, returns) = Default::default();
-    let mut expansion = Expansion { code, pool, budget, paths, copies, indices, heights, returns };
+    let (copies, indices, heights, stacked, returns) = Default::default();
+    let mut expansion = Expansion { code, pool, budget, paths, copies, indices, heights, stacked, returns };
     expansion.copy_for(Bci(0), 0, &Addresses::default())?;
     let mut nodes = Vec::new();
     while let Some((bci, addresses)) = expansion.copies.get(nodes.len()).cloned() {
@@ -66,6 +68,10 @@ impl Expansion<'_, '_> {
         }
         self.budget.keep(4 + addresses.len() * (addresses.len() + 2))?;
         let key = (bci, addresses.needed_at(bci, &self.paths));
+        let stacked = key.1.on_stack();
+        if *self.stacked.entry(bci).or_insert_with(|| stacked.clone()) != stacked {
+            return Err(Refusal("Mismatched stack types"));
+        }
         let index = *self.indices.entry(key).or_insert_with_key(|key| {
             self.copies.push(key.clone());
             self.copies.len() - 1

@@ -102,6 +102,8 @@ const CASES: &[(&[u16], &str, &str, &str)] = &[
     (OLD, "Recursive", "f()V", "jsr @s return s: astore_0 jsr @s ret 0"),
     (OLD, "Recursive", "f()V", "jsr @s return s: pop jsr @s return"),
     (OLD, "Recursive", "f()V", "jsr @s nop s: pop jsr @s return"),
+    (OLD, "Mismatched", "f()V", "iconst_1 s: pop jsr @s return"),
+    (OLD, "Mismatched", "f()V", "jsr @s t: nop s: pop jsr @t return"),
     (OLD, "stack height", "f()V", "jsr @s iconst_0 jsr @s return s: astore_0 ret 0"),
     (OLD, "Multiple returns", "f(I)V", "jsr @s return s: astore_1 iload_0 ifeq @a ret 1 a: ret 1"),
 ];
