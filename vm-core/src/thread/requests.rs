@@ -51,6 +51,12 @@ impl Thread {
         self.requests.load(Relaxed) != 0
     }
 
+    pub(super) fn wait_while_suspended(&self) {
+        while self.is_suspended() {
+            self.blocking(|| self.resumer.park(None));
+        }
+    }
+
     /// A safepoint at which the caller can throw.
     #[inline]
     pub fn meet_requests(&self) -> JResult<()> {
@@ -59,9 +65,7 @@ impl Thread {
 
     #[cold]
     fn meet_requests_slowly(&self) -> JResult<()> {
-        while self.is_suspended() {
-            self.blocking(|| self.resumer.park(None));
-        }
+        self.wait_while_suspended();
         let requests = self.requests.fetch_and(SUSPENDED, SeqCst);
         if requests & STOPPED != 0 {
             return Err(self.throw_raw(self.stop_exception.take()));

@@ -131,6 +131,7 @@ impl Thread {
                 let _nobody_is_stopping = vm().threads.world.read();
                 self.disarm();
             });
+            self.wait_while_suspended();
             self.report_ticks();
             self.collect_if_overdue();
             self.collect_for_stress();

@@ -40,7 +40,13 @@ pub fn tags(source: &str) -> Option<Vec<Vec<&str>>> {
         lines.flat_map(str::split_whitespace).collect::<Vec<_>>()
     });
     let words = words_of_comments.find(|words| words.contains(&"@test"))?;
-    Some(words.chunk_by(|_, next| !next.starts_with('@')).map(<[_]>::to_vec).collect())
+    Some(
+        words
+            .chunk_by(|_, next| !next.starts_with('@'))
+            .filter(|tag| tag[0].starts_with('@'))
+            .map(<[_]>::to_vec)
+            .collect(),
+    )
 }
 
 impl Test {
@@ -68,7 +74,7 @@ impl Test {
                     None => dir.join(library),
                 })),
                 "modules" => words.iter().for_each(|word| test.use_module(word)),
-                "build" if tag[0] != "build" => test.build(words),
+                "build" => test.build(words),
                 "compile" if options.is_empty() => test.compile(words),
                 "main" if tag[0] == "@run" => test.add_run(options, words)?,
                 "clean" => {}
