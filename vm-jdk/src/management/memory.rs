@@ -176,18 +176,12 @@ fn describe_attribute(
 }
 
 fn last_collection(thread: &Thread, builder: Option<Handle>, collector: Handle) -> JResult<Option<Handle>> {
-    let info = |record| collection_info(thread, builder, index_of(&MANAGERS, collector), record);
-    statistics(collector).last.map(info).transpose()
+    statistics(collector).last.map(|record| collection_info(thread, builder, record)).transpose()
 }
 
 /// A `GcInfo`.
-pub(super) fn collection_info(
-    thread: &Thread,
-    builder: Option<Handle>,
-    collector: usize,
-    record: CollectionRecord,
-) -> JResult<Handle> {
-    let threads = if collector == YOUNG { vm().options.collector_threads() as i32 } else { 1 };
+pub(super) fn collection_info(thread: &Thread, builder: Option<Handle>, record: CollectionRecord) -> JResult<Handle> {
+    let threads = vm().options.collector_threads() as i32;
     let usage_class = class!(thread, "java/lang/management/MemoryUsage")?;
     let usages =
         |spaces| thread.new_array_from(usage_class, 0..POOLS.len(), |at| pool_usage(thread, at, spaces).map(Some));

@@ -78,7 +78,7 @@ fn announce_collection(thread: &Thread, collector: usize, record: CollectionReco
     for text in [MANAGER_NAMES[collector], action, record.cause] {
         arguments.push(thread.new_string(text)?.into());
     }
-    arguments.push(collection_info(thread, builder.object(), collector, record)?.into());
+    arguments.push(collection_info(thread, builder.object(), record)?.into());
     let descriptor = "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V";
     thread.call_virtual(bean, "createGCNotification", descriptor, &arguments).map(drop)
 }
