@@ -10,7 +10,7 @@ public class LoadModule {
                 String name = file.substring(0, file.length() - ".class".length()).replace('/', '.');
                 try {
                     Class.forName(name, !name.contains(".net.") && !name.contains(".security."), loader);
-                } catch (LinkageError | ClassNotFoundException | InternalError e) {
+                } catch (Error | ClassNotFoundException e) {
                     // Some classes refuse to start outside their usual setting. They are loaded all the same.
                 }
             }

@@ -31,9 +31,22 @@ macro_rules! float_op {
             BinaryOp::Sub => $a - $b,
             BinaryOp::Mul => $a * $b,
             BinaryOp::Div => $a / $b,
-            _ => $a % $b,
+            _ => remainder($a.into(), $b.into()) as _,
         }
     };
+}
+
+/// `x % y`. The true remainder is always a double, so once the quotient is right a fused operation gives it exactly.
+#[inline(never)]
+fn remainder(x: f64, y: f64) -> f64 {
+    let (dividend, divisor) = (x.abs(), y.abs());
+    if !(divisor.is_finite() && dividend / divisor < (1u64 << 52) as f64) {
+        return x % y;
+    }
+    // Rounding can make it one too many.
+    let quotient = (dividend / divisor) as i64;
+    let left_by = |quotient: i64| divisor.mul_add(-quotient as f64, dividend);
+    Some(left_by(quotient)).filter(|&rest| rest >= 0.0).unwrap_or_else(|| left_by(quotient - 1)).copysign(x)
 }
 
 #[inline(always)]
@@ -121,4 +134,19 @@ pub fn holds(kind: Kind, condition: vm_classfile::Condition, if_unordered: bool,
             Kind::Float => ordered(condition, float(a), float(b)),
             Kind::Double => ordered(condition, f64::from_bits(a), f64::from_bits(b)),
         }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_quick_remainder_is_the_exact_one() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..200_000 {
+            let y = f64::from_bits(random.u64(..) >> (11 * random.u32(..2)) | random.u64(..) << 63);
+            let multiple = y * (random.i64(..) >> random.u32(8..64)) as f64;
+            let x = f64::from_bits(multiple.to_bits().wrapping_add_signed(random.i64(-2..=2) << random.u32(..50)));
+            let (found, expected) = (super::remainder(x, y), x % y);
+            assert!(found.to_bits() == expected.to_bits() || (found.is_nan() && expected.is_nan()), "{x:e} % {y:e}");
+        }
+    }
 }

@@ -130,10 +130,9 @@ fn call_threshold() -> u32 {
 }
 
 pub fn is_compilable(method: MethodRef) -> bool {
-    let frame_slots = frame_layout::stack_base(method) + method.code().map_or(0, |code| code.max_stack.into());
     let has_leaf = method.intrinsic.is_some_and(|intrinsic| intrinsic.leaf().is_some());
     vm().options.compiles()
-        && frame_slots <= MAX_FRAME_SLOTS
+        && frame_layout::size(method) <= MAX_FRAME_SLOTS
         && !has_leaf
         && !method.hints().contains(vm_core::class::MethodHints::STAYS_INTERPRETED)
         && commands::may_compile(method)

@@ -27,7 +27,7 @@ pub const ANONYMOUS_COMPILES: u32 = 3;
 /// After this many, a method stays in the interpreter.
 pub const MAX_COMPILES: u32 = 200;
 /// Assumed turns of a loop that has no profile.
-pub const UNPROFILED_TRIPS: f32 = 8.0;
+pub const UNPROFILED_TRIPS: f32 = 32.0;
 /// A block that runs less often than this for each call is laid out out of line.
 pub const COLD_FREQUENCY: f32 = 0.001;
 

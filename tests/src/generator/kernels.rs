@@ -101,7 +101,10 @@ impl Kernel<'_> {
             2 if !is_floating => {
                 format!("({left} {} {})", self.generator.pick(&["<<", ">>", ">>>"]), self.generator.pick(&["3", "a"]))
             }
-            3 if !is_floating => format!("({left} > {right} ? {left} : 7)"),
+            2 => format!("(({keyword}) Math.sqrt({left}))"),
+            3 if is_floating => format!("Math.fma(({keyword}) {left}, {right}, {})", self.element(self.main)),
+            4 if is_floating => format!("((int) {left})"),
+            3 => format!("({left} > {right} ? {left} : 7)"),
             _ if is_floating => format!("({left} {} {right})", self.generator.pick(&["+", "-", "*", "/"])),
             _ => format!("({left} {} {right})", self.generator.pick(&["+", "+", "-", "*", "^", "&", "|"])),
         }

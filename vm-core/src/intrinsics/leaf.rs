@@ -70,8 +70,13 @@ impl Intrinsic {
             IsArray => leaf!(|mirror: RawRef| mirror.mirrored_class().is_array()),
             IsPrimitive => leaf!(|mirror: RawRef| mirror.mirrored_class().is_primitive()),
             IsInterface => leaf!(|mirror: RawRef| mirror.mirrored_class().is_interface()),
+            Superclass => leaf!(|mirror: RawRef| {
+                let class = Some(mirror.mirrored_class()).filter(|class| !class.is_interface());
+                class.and_then(|class| class.superclass).map_or(RawRef::NULL, |superclass| superclass.mirror().raw())
+            }),
             CurrentThread => leaf!(|_unused: ()| Thread::current().current_thread()),
             NanoTime => leaf!(|_unused: ()| nano_time()),
+            CurrentTimeMillis => leaf!(|_unused: ()| current_time_millis()),
             ArrayCopy => leaf!(writing partial |source: RawRef, from: i32, target: RawRef, to: i32, count: i32| {
                 try_array_copy(source, from, target, to, count).then_some(())
             }),
@@ -152,8 +157,19 @@ fn pow(x: f64, y: f64) -> f64 {
 
 /// `System.nanoTime`.
 pub fn nano_time() -> i64 {
+    let now = read_clock(libc::CLOCK_MONOTONIC);
+    now.tv_sec * 1_000_000_000 + now.tv_nsec
+}
+
+/// `System.currentTimeMillis`.
+pub fn current_time_millis() -> i64 {
+    let now = read_clock(libc::CLOCK_REALTIME);
+    now.tv_sec * 1000 + now.tv_nsec / 1_000_000
+}
+
+fn read_clock(clock: libc::clockid_t) -> libc::timespec {
     let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the call only fills in `now`.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
-    now.tv_sec * 1_000_000_000 + now.tv_nsec
+    unsafe { libc::clock_gettime(clock, &mut now) };
+    now
 }

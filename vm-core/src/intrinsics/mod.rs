@@ -16,5 +16,5 @@ mod strings;
 mod table;
 mod view;
 
-pub use leaf::{DECLINED, LEAF_ARGUMENTS, Leaf, LeafFn, nano_time};
+pub use leaf::{DECLINED, LEAF_ARGUMENTS, Leaf, LeafFn, current_time_millis, nano_time};
 pub use table::{Access, Intrinsic, MemoryOrder};

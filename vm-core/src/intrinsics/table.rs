@@ -63,12 +63,14 @@ intrinsics! {
         IsArray: "isArray" "",
         IsPrimitive: "isPrimitive" "",
         IsInterface: "isInterface" "",
+        Superclass: "getSuperclass" "",
         Cast: "cast" "",
     }
     "java/lang/System" {
         ArrayCopy: "arraycopy" "",
         IdentityHashCode: "identityHashCode" "",
         NanoTime: "nanoTime" "",
+        CurrentTimeMillis: "currentTimeMillis" "",
     }
     "java/lang/Thread" {
         CurrentThread: "currentThread" "",

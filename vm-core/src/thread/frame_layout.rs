@@ -15,3 +15,8 @@ pub fn lock_slot(method: &Method) -> usize {
 pub fn stack_base(method: &Method) -> usize {
     lock_slot(method) + usize::from(method.flags().is_synchronized())
 }
+
+/// The slots of a frame whose operand stack is full.
+pub fn size(method: &Method) -> usize {
+    stack_base(method) + method.code().map_or(0, |code| code.max_stack.into())
+}

@@ -82,7 +82,7 @@ impl StackReferences {
 pub fn translate(method: MethodRef, form: Form) -> Option<Translation> {
     let code = method.code()?;
     let form = if observed::is_traced(method) { Form::Plain } else { form };
-    let slot_count = frame_layout::stack_base(method) + usize::from(code.max_stack) + SPARE_SLOTS;
+    let slot_count = frame_layout::size(method) + SPARE_SLOTS;
     u16::try_from(slot_count).ok()?;
     let flow = ControlFlow::analyze(code, method.class().pool());
     let Translator { words, bcis, entries, .. } = Translator::run(method, form, &flow, None);

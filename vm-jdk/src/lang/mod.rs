@@ -4,5 +4,3 @@ mod features;
 mod object;
 mod references;
 mod system;
-
-pub use system::current_time_millis;

@@ -2,7 +2,7 @@
 
 use crate::{boot, config};
 use std::time::{Duration, SystemTime};
-use vm_core::intrinsics::nano_time;
+use vm_core::intrinsics::{current_time_millis, nano_time};
 use vm_core::{Handle, JResult, Thread, vm};
 
 exports! {
@@ -36,10 +36,6 @@ natives! {
 
 fn since_epoch() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
-pub fn current_time_millis() -> i64 {
-    since_epoch().as_millis() as i64
 }
 
 /// Nanoseconds from `seconds` after 1970 to now, or -1 if that is over 2³² seconds away.

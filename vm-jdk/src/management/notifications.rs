@@ -74,7 +74,7 @@ fn announce_collection(thread: &Thread, collector: usize, record: CollectionReco
     let builder =
         thread.call_virtual(bean, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;", &[])?;
     let action = ["end of minor GC", "end of major GC"][collector];
-    let mut arguments = vec![Value::Long(crate::lang::current_time_millis())];
+    let mut arguments = vec![Value::Long(vm_core::intrinsics::current_time_millis())];
     for text in [MANAGER_NAMES[collector], action, record.cause] {
         arguments.push(thread.new_string(text)?.into());
     }

@@ -98,7 +98,9 @@ fn sleep(thread: &Thread, time: i64) -> JResult<()> {
 /// `time` is a deadline in milliseconds since 1970, or a timeout in nanoseconds of which 0 means none.
 fn park(thread: &Thread, _: Unused, is_deadline: bool, time: i64) {
     thread.park(match is_deadline {
-        true => Some(Duration::from_millis(time.saturating_sub(crate::lang::current_time_millis()).max(0) as u64)),
+        true => {
+            Some(Duration::from_millis(time.saturating_sub(vm_core::intrinsics::current_time_millis()).max(0) as u64))
+        }
         false => (time != 0).then(|| Duration::from_nanos(time.max(0) as u64)),
     });
 }

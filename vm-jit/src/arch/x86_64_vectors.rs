@@ -40,7 +40,7 @@ struct Emitter<'a> {
 
 /// The kernel's `wide_code`, if this CPU and its operations allow.
 pub fn compile(kernel: &Kernel) -> Option<Vec<u8>> {
-    is_x86_feature_detected!("avx2").then_some(())?;
+    (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")).then_some(())?;
     let (code, free) = (VecAssembler::new(0), (0..SCRATCH).collect());
     let mut emitter = Emitter { code, kernel, bases: vec![], invariants: vec![], accumulators: vec![], free };
     emitter.prologue()?;
@@ -55,6 +55,7 @@ fn operands(step: Lanes) -> SmallVec<[usize; 4]> {
         Lanes::Counter | Lanes::Splat(_) | Lanes::Load(_) => smallvec![],
         Lanes::Store(_, only) | Lanes::Unary(_, only) | Lanes::Shift(_, only, _) => smallvec![only],
         Lanes::Binary(_, left, right) => smallvec![left, right],
+        Lanes::FusedMultiplyAdd(operands) => operands[..].into(),
         Lanes::Select(_, operands) => operands.into(),
     }
 }
@@ -150,6 +151,7 @@ impl Emitter<'_> {
                         false => self.binary(op, kind, to, results[left], results[right])?,
                     }
                 }
+                Lanes::FusedMultiplyAdd(operands) => self.fused_multiply_add(kind, to, operands.map(|it| results[it])),
                 Lanes::Shift(op, value, _) => self.shift(op, kind, to, results[value], invariant)?,
                 Lanes::Select(condition, operands) => self.select(condition, kind, to, operands.map(|it| results[it])),
             }
@@ -240,6 +242,7 @@ impl Emitter<'_> {
                 }
             }
             (Op::Math(Abs), [Int, _]) => emit!(self ; vpabsd Ry(to), Ry(from)),
+            (Op::Math(Sqrt), [Float, _]) => emit!(self ; vsqrtps Ry(to), Ry(from)),
             (Op::Math(Sqrt), [Double, _]) => emit!(self ; vsqrtpd Ry(to), Ry(from)),
             (Op::Convert(_), _) if is_packed => emit!(self ; vmovdqa Ry(to), Ry(from)),
             (Op::Convert(BasicType::Char), _) => emit!(self ; vpslld Ry(to), Ry(from), 16 ; vpsrld Ry(to), Ry(to), 16),
@@ -250,6 +253,24 @@ impl Emitter<'_> {
             (Op::Convert(_), [Int, Long]) => emit!(self ; vpmovsxdq Ry(to), Rx(from)),
             (Op::Convert(_), [Int, Float]) => emit!(self ; vcvtdq2ps Ry(to), Ry(from)),
             (Op::Convert(_), [Int, Double]) => emit!(self ; vcvtdq2pd Ry(to), Rx(from)),
+            // The CPU gives the least int for NaN and for whatever is too large.
+            (Op::Convert(_), [Float, Int]) => emit!(self
+                ; vcmpordps ymm14, Ry(from), Ry(from)
+                ; vpand ymm14, ymm14, Ry(from)
+                ; vcvttps2dq Ry(to), ymm14
+                ; vpandn ymm14, ymm14, Ry(to)
+                ; vpsrad ymm14, ymm14, 31
+                ; vpxor Ry(to), Ry(to), ymm14
+            ),
+            (Op::Convert(_), [Double, Int]) => emit!(self
+                ; mov rdx, QWORD f64::from(i32::MAX).to_bits() as i64
+                ; vmovq xmm15, rdx
+                ; vpbroadcastq ymm15, xmm15
+                ; vcmpordpd ymm14, Ry(from), Ry(from)
+                ; vpand ymm14, ymm14, Ry(from)
+                ; vminpd ymm14, ymm14, ymm15
+                ; vcvttpd2dq Rx(to), ymm14
+            ),
             (Op::Convert(_), [Float, Double]) => emit!(self ; vcvtps2pd Ry(to), Rx(from)),
             (Op::Convert(_), [Double, Float]) => emit!(self ; vcvtpd2ps Rx(to), Ry(from)),
             _ => return None,
@@ -264,6 +285,7 @@ impl Emitter<'_> {
                 match (op, kind, self.kernel.lane_size(kind)) {
                     $($case => emit!(self ; $instruction Ry(to), Ry(left), Ry(right)),)*
                     (Binary(Mul), Long, _) => self.multiply_longs(to, left, right),
+                    (Math(op), Float | Double, _) => self.real_extreme(op, kind, to, left, right),
                     (Math(Min), Long, _) => self.select(Condition::Lt, kind, to, [left, right, left, right]),
                     (Math(Max), Long, _) => self.select(Condition::Gt, kind, to, [left, right, left, right]),
                     _ => return None,
@@ -283,6 +305,40 @@ impl Emitter<'_> {
             (Binary(Mul), Double, _) => vmulpd, (Binary(Div), Double, _) => vdivpd,
         }
         Some(())
+    }
+
+    /// `dynasm` 5.1 encodes `vfmadd231pd` as the instruction for floats, without the bit that tells the two apart.
+    fn fused_multiply_add(&mut self, kind: Kind, to: u8, [left, right, addend]: [u8; 3]) {
+        const VEX_W: u8 = 0x80;
+        let mut fused = VecAssembler::<X64Relocation>::new(0);
+        dynasm!(fused ; .arch x64 ; vfmadd231ps Ry(to), Ry(left), Ry(right));
+        let mut bytes = fused.finalize().expect("it has no labels");
+        bytes[2] |= if kind == Kind::Double { VEX_W } else { 0 };
+        emit!(self ; vmovdqa Ry(to), Ry(addend) ; .bytes bytes);
+    }
+
+    /// The CPU's minimum gives its second operand for a NaN or for two zeroes, so both orders together tell all.
+    fn real_extreme(&mut self, op: MathOp, kind: Kind, to: u8, left: u8, right: u8) {
+        macro_rules! both_ways {
+            ($instruction:ident) => {
+                emit!(self ; $instruction ymm14, Ry(left), Ry(right) ; $instruction ymm15, Ry(right), Ry(left))
+            };
+        }
+        match (op, kind) {
+            (MathOp::Min, Kind::Float) => both_ways!(vminps),
+            (MathOp::Min, _) => both_ways!(vminpd),
+            (_, Kind::Float) => both_ways!(vmaxps),
+            _ => both_ways!(vmaxpd),
+        }
+        if op == MathOp::Min {
+            return emit!(self ; vpor Ry(to), ymm14, ymm15);
+        }
+        emit!(self ; vpand ymm14, ymm14, ymm15);
+        match kind {
+            Kind::Float => emit!(self ; vcmpunordps ymm15, Ry(left), Ry(right)),
+            _ => emit!(self ; vcmpunordpd ymm15, Ry(left), Ry(right)),
+        }
+        emit!(self ; vpor Ry(to), ymm14, ymm15);
     }
 
     /// From the products of their halves. `dynasm` 5.1 encodes `vpsrlq` by a constant for 128 bits only.

@@ -14,10 +14,6 @@ use vm_core::options::CompileAction;
 use vm_core::thread::{Tier, frame_layout};
 use vm_core::{MethodRef, vm};
 
-fn frame_slots(method: MethodRef) -> usize {
-    frame_layout::stack_base(method) + method.code().map_or(0, |code| code.max_stack.into())
-}
-
 impl Builder<'_> {
     pub(super) fn inline_or_call(&mut self, method: MethodRef, call: Invocation) -> Flow<Outcomes> {
         if commands::applies(CompileAction::Blackhole, method) && call.result.is_none() {
@@ -52,7 +48,8 @@ impl Builder<'_> {
         refuse_if(vm().options.disabled_passes.iter().any(|pass| pass == "inlining"), "inlining is disabled")?;
         refuse_if(self.scopes.len() > MAX_FORCED_INLINE_DEPTH || nodes > MAX_NODES / 4, "size limit")?;
         refuse_if(
-            self.scopes.iter().map(|scope| frame_slots(scope.method)).sum::<usize>() + frame_slots(method)
+            self.scopes.iter().map(|scope| frame_layout::size(scope.method)).sum::<usize>()
+                + frame_layout::size(method)
                 > MAX_FRAME_SLOTS,
             "frames too large",
         )?;

@@ -4,6 +4,7 @@
 //! exit. Both tiers bet that checks pass and that calls do not throw, until the profile says otherwise.
 
 mod arrays;
+mod branches;
 mod bytecode;
 mod calls;
 mod checks;

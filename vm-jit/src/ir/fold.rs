@@ -14,6 +14,11 @@ impl Graph {
             Op::Negate => self.bits(first?).map(|bits| {
                 self.constant(self.kind(node.inputs[0]), arithmetic::negate(self.kind(node.inputs[0]), bits))
             }),
+            // A double has over twice the digits of a float, so rounding the root twice does no harm.
+            Op::Convert(BasicType::Float) if let Some(float) = self.float_under_root(first?) => {
+                *node = Node::new(Op::Math(MathOp::Sqrt), Kind::Float, &[float]);
+                None
+            }
             Op::Convert(to) => self.fold_conversion(first?, to),
             Op::Compare(unordered) => {
                 let ordering = arithmetic::compare(self.kind(first?), self.bits(first?)?, self.bits(node.inputs[1])?);
@@ -149,6 +154,13 @@ impl Graph {
         None
     }
 
+    fn float_under_root(&self, root: Value) -> Option<Value> {
+        let operand =
+            |value: Value, op: Op| Some(self.source(value)).filter(|node| node.op == op).map(|node| node.inputs[0]);
+        let float = operand(operand(root, Op::Math(MathOp::Sqrt))?, Op::Convert(BasicType::Double))?;
+        Some(float).filter(|&float| self.kind(float) == Kind::Float)
+    }
+
     fn fold_conversion(&mut self, input: Value, to: BasicType) -> Option<Value> {
         let (from, source) = (self.kind(input), self.source(input));
         match self.bits(input) {
@@ -173,7 +185,7 @@ impl Graph {
                 let first_is_less = self.decide(Test::signed(Condition::Le), first, node.inputs[1])?;
                 return Some(node.inputs[usize::from(first_is_less != (op == MathOp::Min))]);
             }
-            MathOp::Sqrt => f64::from_bits(self.bits(first)?).sqrt().to_bits(),
+            MathOp::Sqrt if kind == Kind::Double => f64::from_bits(self.bits(first)?).sqrt().to_bits(),
             MathOp::LeadingZeros if self.kind(first) == Kind::Int => (self.bits(first)? as u32).leading_zeros().into(),
             MathOp::TrailingZeros if self.kind(first) == Kind::Int => {
                 (self.bits(first)? as u32).trailing_zeros().into()

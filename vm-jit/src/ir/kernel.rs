@@ -18,6 +18,7 @@ pub enum Lanes {
     Store(Element, usize),
     Unary(Op, usize),
     Binary(Op, usize, usize),
+    FusedMultiplyAdd([usize; 3]),
     /// Shifts by this input.
     Shift(BinaryOp, usize, usize),
     /// As `Op::Select`, on integers that are all of one kind.

@@ -129,7 +129,7 @@ impl Lowering<'_> {
         let written = if arch::KEEPS_STORES_IN_ORDER { self.bytes_stored_at_once(value) } else { 0 };
         let object = self.allocate_instance(&self.graph[value], class, written, reason);
         arch::emit_publishing_fence(&mut self.builder);
-        self.locations.fresh.push(value);
+        self.locations.remembered.push(value);
         object
     }
 
@@ -159,7 +159,8 @@ impl Lowering<'_> {
         self.resume_at(join)
     }
 
-    pub(super) fn new_array(&mut self, node: &Node, element: BasicType, reason: Reason) -> clif::Value {
+    pub(super) fn new_array(&mut self, value: Value, element: BasicType, reason: Reason) -> clif::Value {
+        let node = &self.graph[value];
         let (class, length) = (self.get(node.inputs[0]), self.get(node.inputs[1]));
         let known_size = self.graph.bits(node.inputs[1]).map(|length| array_size(size_shift(element), length as usize));
         let size = known_size.ok_or_else(|| {
@@ -175,6 +176,7 @@ impl Lowering<'_> {
         self.store(header, array, CLASS_OFFSET);
         self.store(length, array, LENGTH_OFFSET);
         arch::emit_publishing_fence(&mut self.builder);
+        self.locations.remembered.extend(known_size.is_some_and(|size| size <= MAX_SMALL_SIZE).then_some(value));
         array
     }
 }

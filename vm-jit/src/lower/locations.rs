@@ -23,8 +23,8 @@ pub struct Whereabouts {
 pub struct Locations {
     /// Sorted by value.
     pub live: Vec<(Value, Whereabouts)>,
-    /// Instances made since the last safepoint, which are certainly young.
-    pub fresh: Vec<Value>,
+    /// Objects that need no write barrier until the next safepoint: they are new and small, or their card is dirty.
+    pub remembered: Vec<Value>,
 }
 
 const AT_HOME: Whereabouts = Whereabouts { register: None, is_home: true };
@@ -80,7 +80,8 @@ impl Lowering<'_> {
         let home = self.home(value);
         if self.indices.contains(value) {
             let address = self.builder.ins().stack_addr(types::I64, self.home_area, i32::from(home.0) * 8);
-            return self.load_extended(address, 0);
+            let extended = self.builder.ins().uload32(clif::MemFlagsData::trusted(), address, 0);
+            return self.narrow(extended);
         }
         self.load_from_slot(self.graph.kind(value), home)
     }
@@ -119,7 +120,7 @@ impl Lowering<'_> {
             self.send_home(self.locations.live[position].0);
             self.locations.live[position].1 = AT_HOME;
         }
-        self.locations.fresh.clear();
+        self.locations.remembered.clear();
     }
 
     pub(super) fn new_block_for(&mut self, block: BlockId) -> clif::Block {
@@ -135,7 +136,7 @@ impl Lowering<'_> {
         let live =
             self.locations.live.iter().copied().filter(|(value, _)| live_in.binary_search(value).is_ok()).collect();
         let entry = self.new_block_for(block);
-        self.entries[block] = Some((entry, Locations { live, fresh: self.locations.fresh.clone() }));
+        self.entries[block] = Some((entry, Locations { live, remembered: self.locations.remembered.clone() }));
         entry
     }
 

@@ -115,16 +115,24 @@ impl Lowering<'_> {
 
     pub(super) fn load_place(&mut self, value: Value, place: Place, order: MemoryOrder) -> clif::Value {
         let (stored, address) = (place.basic_type(), self.address_of(place, &self.graph[value]));
-        let is_widened = stored == BasicType::Reference || (stored == BasicType::Int && self.indices.contains(value));
-        let raw = if order == MemoryOrder::Plain && is_widened {
-            self.load_extended(address.0, address.1)
-        } else if order == MemoryOrder::Plain {
-            self.builder.ins().load(stored_type(stored), ANY_ALIGNMENT, address.0, address.1)
-        } else {
+        if order != MemoryOrder::Plain {
             let address = self.whole_address(address);
-            self.builder.ins().atomic_load(stored_type(stored).as_int(), MemFlagsData::trusted(), address)
+            let raw = self.builder.ins().atomic_load(stored_type(stored).as_int(), MemFlagsData::trusted(), address);
+            return self.decode(raw, stored);
+        }
+        // Cranelift would extend a value with several uses in a second instruction.
+        let (ins, (base, offset)) = (self.builder.ins(), address);
+        let extended = match stored {
+            BasicType::Byte => return ins.sload8(types::I32, ANY_ALIGNMENT, base, offset),
+            BasicType::Short => return ins.sload16(types::I32, ANY_ALIGNMENT, base, offset),
+            BasicType::Boolean => ins.uload8(types::I64, ANY_ALIGNMENT, base, offset),
+            BasicType::Char => ins.uload16(types::I64, ANY_ALIGNMENT, base, offset),
+            BasicType::Reference => ins.uload32(ANY_ALIGNMENT, base, offset),
+            BasicType::Int if self.indices.contains(value) => ins.uload32(ANY_ALIGNMENT, base, offset),
+            _ => return ins.load(stored_type(stored), ANY_ALIGNMENT, base, offset),
         };
-        self.decode(raw, stored)
+        let int = self.narrow(extended);
+        if stored == BasicType::Reference { self.decode(int, stored) } else { int }
     }
 
     pub(super) fn store_place(&mut self, node: &Node, place: Place, order: MemoryOrder) {
@@ -148,10 +156,12 @@ impl Lowering<'_> {
         }
         if stored == BasicType::Reference
             && self.graph.bits(value).is_none()
-            && !self.locations.fresh.contains(&node.inputs[0])
+            && !self.locations.remembered.contains(&node.inputs[0])
         {
             // The collector scans all fields of an instance on a dirty card, so that of its start will do.
-            let marked = if matches!(place, Place::Field(_)) { address.0 } else { self.whole_address(address) };
+            let is_field = matches!(place, Place::Field(_));
+            self.locations.remembered.extend(is_field.then_some(node.inputs[0]));
+            let marked = if is_field { address.0 } else { self.whole_address(address) };
             self.mark_card(marked);
         }
     }

@@ -120,7 +120,7 @@ impl Lowering<'_> {
             Op::Load(place, order) => return Some(self.load_place(value, place, order)),
             Op::Atomic(access, stored) => return Some(self.atomic(node, access, stored)),
             Op::New(class, reason) => return Some(self.new_instance(value, class, reason)),
-            Op::NewArray(element, reason) => return Some(self.new_array(node, element, reason)),
+            Op::NewArray(element, reason) => return Some(self.new_array(value, element, reason)),
             Op::Call { .. } | Op::Runtime { .. } => return self.call(node, dying),
             Op::VectorLoop(kernel) => self.vector_loop(node, kernel as usize),
             Op::Reduced(number) => return Some(self.reduced[usize::from(number)]),
@@ -177,12 +177,6 @@ impl Lowering<'_> {
         let int = self.builder.ins().ireduce(types::I32, extended);
         self.extended.insert(int, extended);
         int
-    }
-
-    /// Loads an int that is going to be widened.
-    fn load_extended(&mut self, base: clif::Value, displacement: i32) -> clif::Value {
-        let extended = self.builder.ins().uload32(memory::ANY_ALIGNMENT, base, displacement);
-        self.narrow(extended)
     }
 
     fn cold_block(&mut self) -> clif::Block {

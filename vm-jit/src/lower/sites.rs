@@ -154,7 +154,7 @@ impl Lowering<'_> {
         for (&value, &parameter) in references.iter().zip(self.builder.block_params(join)) {
             self.locations.set(value, Whereabouts { register: Some(parameter), ..self.locations.get(value) });
         }
-        self.locations.fresh.clear();
+        self.locations.remembered.clear();
     }
 
     pub(super) fn poll(&mut self, node: &Node) {

@@ -189,6 +189,11 @@ impl Lowering<'_> {
                 Lanes::Unary(Op::Convert(_), value) if kernel.packed.is_some() => results[value],
                 Lanes::Unary(op, value) => self.unary_lanes(op, [kernel.steps[value].1, kind], results[value]),
                 Lanes::Binary(op, left, right) => self.combine(op, results[left], results[right]),
+                Lanes::FusedMultiplyAdd(operands) => self.math(
+                    MathOp::FusedMultiplyAdd,
+                    vector_of(type_of(kind)),
+                    &operands.map(|operand| results[operand]),
+                ),
                 Lanes::Shift(op, value, _) => self.integer_binary(op, results[value], invariant),
                 Lanes::Select(condition, operands) => {
                     let [left, right, if_true, if_false] = operands.map(|operand| results[operand]);
@@ -256,6 +261,12 @@ impl Lowering<'_> {
             Op::Math(op) => self.math(op, wanted, &[value]),
             Op::Negate if wanted.lane_type().is_float() => self.builder.ins().fneg(value),
             Op::Negate => self.builder.ins().ineg(value),
+            Op::Convert(BasicType::Int) if from == Kind::Float => self.builder.ins().fcvt_to_sint_sat(wanted, value),
+            Op::Convert(BasicType::Int) => {
+                let longs = self.builder.ins().fcvt_to_sint_sat(types::I64X2, value);
+                let zeroes = self.byte_constant(types::I64X2, [0; NARROW_VECTOR].into_iter());
+                self.builder.ins().snarrow(longs, zeroes)
+            }
             Op::Convert(_) if from == Kind::Float => self.builder.ins().fvpromote_low(value),
             Op::Convert(_) if from == Kind::Double => self.builder.ins().fvdemote(value),
             Op::Convert(BasicType::Float) => self.builder.ins().fcvt_from_sint(wanted, value),

@@ -5,6 +5,7 @@ mod closed_forms;
 mod dead_code;
 mod duplication;
 mod escape;
+mod facts;
 mod hoisting;
 mod known_memory;
 mod loops;

@@ -1,26 +1,17 @@
 //! Removes what is already known, in one walk in dominator order: it folds, numbers values, forwards stores and loads,
 //! and drops the guards and branches whose tests an earlier one has settled.
 
+use super::facts::Facts;
 use super::known_memory::{Address, KnownMemory, Writes};
 use super::{phi_stamps, tidy};
 use crate::ir::*;
 use cranelift_codegen::entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use vm_classfile::{BinaryOp, Condition, Kind};
+use vm_classfile::{BinaryOp, Kind};
 
 /// A removed branch can make phis trivial, and so show more.
 const MAX_ROUNDS: usize = 3;
-
-/// A test that holds in the blocks that `block` dominates.
-#[derive(Clone, Copy)]
-struct Fact {
-    block: BlockId,
-    test: Test,
-    right: Value,
-    /// The guard that made sure of it.
-    guard: Option<Value>,
-}
 
 /// What makes two pure nodes equal.
 type Computation = (Op, Option<Kind>, Inputs);
@@ -31,10 +22,7 @@ struct Walk<'a> {
     block: BlockId,
     replacements: Replacements,
     numbered: FxHashMap<Computation, SmallVec<[(Value, BlockId); 1]>>,
-    /// By the origin of the left input.
-    facts: FxHashMap<Value, Vec<Fact>>,
-    /// The numbers that a test has shown to equal a constant, in the blocks that this one dominates.
-    constants: FxHashMap<Value, (BlockId, Value)>,
+    facts: Facts<'a>,
     memory: KnownMemory,
     /// Whether another round could find more.
     has_more: bool,
@@ -44,18 +32,9 @@ pub fn run(graph: &mut Graph) -> bool {
     for _ in 0..MAX_ROUNDS {
         let cfg = Cfg::new(graph);
         phi_stamps::infer(graph, &cfg);
-        let (numbered, facts, constants, replacements, memory) = Default::default();
-        let mut walk = Walk {
-            graph,
-            cfg: &cfg,
-            block: Graph::ENTRY,
-            replacements,
-            numbered,
-            facts,
-            constants,
-            memory,
-            has_more: false,
-        };
+        let ((numbered, replacements, memory), facts) = (Default::default(), Facts::new(&cfg));
+        let mut walk =
+            Walk { graph, cfg: &cfg, block: Graph::ENTRY, replacements, numbered, facts, memory, has_more: false };
         walk.blocks();
         let Walk { replacements, has_more, .. } = walk;
         replacements.apply(graph);
@@ -67,17 +46,6 @@ pub fn run(graph: &mut Graph) -> bool {
     true
 }
 
-/// Whether `known` holding makes `wanted` hold, for the same two inputs.
-fn implies(known: Test, wanted: Test) -> bool {
-    use Condition::*;
-    let conditions = match (known.0, wanted.0) {
-        (Relation::Signed(known), Relation::Signed(wanted))
-        | (Relation::Unsigned(known), Relation::Unsigned(wanted)) => (known, wanted),
-        _ => return known == wanted,
-    };
-    conditions.0 == conditions.1 || matches!(conditions, (Lt, Le | Ne) | (Gt, Ge | Ne) | (Eq, Le | Ge))
-}
-
 impl Walk<'_> {
     fn blocks(&mut self) {
         let mut memory_after = SecondaryMap::<BlockId, Option<KnownMemory>>::new();
@@ -87,7 +55,7 @@ impl Walk<'_> {
             else {
                 continue;
             };
-            (self.block, self.memory) = (block, first);
+            (self.block, self.facts.block, self.memory) = (block, block, first);
             arriving.for_each(|other| self.memory.intersect(other));
             if let Some(id) = self.cfg.loop_headed_by(block) {
                 self.memory.forget(self.graph, &Writes::of_blocks(self.graph, &self.cfg.loops[id].blocks));
@@ -108,88 +76,24 @@ impl Walk<'_> {
             && let Node { op: Op::Branch(test), ref inputs, .. } = self.graph[self.graph.terminator(from)]
         {
             let test = if self.graph[from].successors[0] == self.block { test } else { test.negated() };
-            self.learn(test, inputs[0], inputs[1], None);
+            self.facts.learn(self.graph, test, inputs[0], inputs[1], None);
         }
-    }
-
-    fn learn(&mut self, test: Test, left: Value, right: Value, guard: Option<Value>) {
-        let (left, right) = (self.graph.origin(left), self.graph.origin(right));
-        // Classes are left out: a check that folded on one would lose its tie to this test.
-        let is_number =
-            || !matches!(self.graph[left].op, Op::ClassOf | Op::Metadata(..) | Op::IsSubtype | Op::SelectMethod(_));
-        if test == Test::EQUAL && self.graph.integer(right).is_some() && is_number() {
-            self.constants.insert(left, (self.block, right));
-        }
-        for (left, test, right) in [(left, test, right), (right, test.swapped(), left)] {
-            if self.graph.bits(left).is_none() {
-                self.facts.entry(left).or_default().push(Fact { block: self.block, test, right, guard });
-            }
-        }
-    }
-
-    fn constant_here(&self, value: Value) -> Option<Value> {
-        let &(block, constant) = self.constants.get(&self.graph.origin(value))?;
-        self.cfg.dominates(block, self.block).then_some(constant)
     }
 
     /// A loop's variable that comes round as the constant that it began with is that constant.
     fn pass_constants_round(&mut self) {
         let [header] = self.graph[self.block].successors[..] else { return };
-        if self.constants.is_empty() || !self.cfg.is_back_edge(self.block, header) {
+        if !self.cfg.is_back_edge(self.block, header) {
             return;
         }
         let position = self.graph.position_among_predecessors(self.block, header);
         for phi in self.graph[header].phis.clone() {
-            let constant = self.constant_here(self.replacements.resolve(self.graph[phi].inputs[position]));
+            let constant = self.facts.constant(self.graph, self.replacements.resolve(self.graph[phi].inputs[position]));
             if let Some(constant) = constant.filter(|&constant| constant == self.graph[phi].inputs[0]) {
                 self.graph.nodes[phi].inputs[position] = constant;
                 self.has_more = true;
             }
         }
-    }
-
-    /// The newest facts about `value` that hold here.
-    fn facts_about(&self, value: Value) -> impl Iterator<Item = &Fact> {
-        let facts = self.facts.get(&self.graph.origin(value)).into_iter().flatten().rev().take(32);
-        facts.filter(|fact| self.cfg.dominates(fact.block, self.block))
-    }
-
-    /// The bounds of an integer, narrowed by the facts.
-    fn bounds(&self, value: Value) -> (i64, i64) {
-        self.facts_about(value).fold(self.graph.bounds(value), |(low, high), fact| {
-            let (other_low, other_high) = self.graph.bounds(fact.right);
-            match fact.test.0 {
-                Relation::Signed(Condition::Lt) => (low, high.min(other_high.saturating_sub(1))),
-                Relation::Signed(Condition::Le) => (low, high.min(other_high)),
-                Relation::Signed(Condition::Gt) => (low.max(other_low.saturating_add(1)), high),
-                Relation::Signed(Condition::Ge) => (low.max(other_low), high),
-                Relation::Signed(Condition::Eq) => (low.max(other_low), high.min(other_high)),
-                Relation::Unsigned(Condition::Lt) if other_low >= 0 => (low.max(0), high.min(other_high - 1)),
-                Relation::Unsigned(Condition::Gt) if other_low >= 0 && low >= 0 => {
-                    (low.max(other_low.saturating_add(1)), high)
-                }
-                _ => (low, high),
-            }
-        })
-    }
-
-    /// The outcome of a test by the facts, and the guard that made exactly this test.
-    fn outcome(&self, test: Test, left: Value, right: Value) -> Option<(bool, Option<Value>)> {
-        let is_integer = matches!(self.graph.kind(left), Kind::Int | Kind::Long);
-        let bounds = is_integer.then(|| (self.bounds(left), self.bounds(right)));
-        // Where neither is negative, signed and unsigned tests agree.
-        let comparable = |test: Test| match test.0 {
-            Relation::Unsigned(condition) if matches!(bounds, Some(((0.., _), (0.., _)))) => Test::signed(condition),
-            _ => test,
-        };
-        let mut facts = self.facts_about(left).filter(|fact| fact.right == self.graph.origin(right));
-        let settled = facts.find_map(|fact| {
-            let holds = [true, false]
-                .into_iter()
-                .find(|&holds| implies(comparable(fact.test), comparable(if holds { test } else { test.negated() })))?;
-            Some((holds, fact.guard.filter(|_| fact.test == test)))
-        });
-        settled.or_else(|| Some((test.decided_by(bounds?.0, bounds?.1)?, None)))
     }
 
     fn nodes(&mut self) {
@@ -201,10 +105,7 @@ impl Walk<'_> {
                 Op::Guard(..) => self.guard(value, &mut node),
                 Op::Branch(_) | Op::Switch(_) => self.branch(&mut node),
                 _ => {
-                    if matches!(node.op, Op::Binary(_) | Op::Convert(_) | Op::Store(..)) && !self.constants.is_empty() {
-                        let operands = node.inputs.iter_mut().rev().take(if node.kind.is_some() { 2 } else { 1 });
-                        operands.for_each(|operand| *operand = self.constant_here(*operand).unwrap_or(*operand));
-                    }
+                    self.use_known_constants(&mut node);
                     self.move_constant_outwards(&mut node);
                     self.graph.fold(&mut node).or_else(|| self.earlier_result(value, &node))
                 }
@@ -221,6 +122,19 @@ impl Walk<'_> {
             }
         }
         self.graph.blocks[self.block].nodes = kept;
+    }
+
+    /// Guards and addresses keep their operands, and so does a divisor: those tie what follows to its checks.
+    fn use_known_constants(&self, node: &mut Node) {
+        let operands = match node.op {
+            Op::Binary(BinaryOp::Div | BinaryOp::Rem) => &mut node.inputs[..1],
+            Op::Binary(_) | Op::Convert(_) => &mut node.inputs[..],
+            Op::Store(place, _) => &mut node.inputs[place.input_count()..],
+            _ => return,
+        };
+        operands
+            .iter_mut()
+            .for_each(|operand| *operand = self.facts.constant(self.graph, *operand).unwrap_or(*operand));
     }
 
     fn computed_already(&self, computation: &Computation) -> Option<Value> {
@@ -276,8 +190,11 @@ impl Walk<'_> {
         let certain = self.graph.fold_test(node);
         let (Op::Guard(test, reason), subject) = (node.op, node.copied()) else { return None };
         let (left, right) = (node.inputs[0], node.inputs[1]);
-        match (certain.map(|holds| (holds, None)).or_else(|| self.outcome(test, left, right)), subject) {
-            (None, _) => self.learn(test, left, right, Some(value)),
+        match (
+            certain.map(|holds| (holds, None)).or_else(|| self.facts.outcome(self.graph, test, left, right)),
+            subject,
+        ) {
+            (None, _) => self.facts.learn(self.graph, test, left, right, Some(value)),
             (Some((false, _)), _) => *node = Node { state: node.state, ..Node::new(Op::Exit(reason), None, &[]) },
             (Some(_), None) => return Some(left),
             (Some((_, guard)), Some(subject)) => {
@@ -303,9 +220,9 @@ impl Walk<'_> {
     fn branch(&mut self, node: &mut Node) -> Option<Value> {
         let certain = self.graph.fold_test(node);
         let way = match node.op {
-            Op::Branch(test) => {
-                usize::from(!certain.or_else(|| Some(self.outcome(test, node.inputs[0], node.inputs[1])?.0))?)
-            }
+            Op::Branch(test) => usize::from(
+                !certain.or_else(|| Some(self.facts.outcome(self.graph, test, node.inputs[0], node.inputs[1])?.0))?,
+            ),
             Op::Switch(keys) => {
                 let key = self.graph.integer(node.inputs[0])?;
                 let case = self.graph.switches[keys as usize].iter().find(|&&(case, _)| i64::from(case) == key);

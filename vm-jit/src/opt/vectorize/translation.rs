@@ -117,6 +117,10 @@ impl<'a> Translation<'a> {
             Op::Convert(_) | Op::Negate | Op::Math(Abs | Sqrt) => {
                 Lanes::Unary(node.op, self.lanes_of(graph, node.inputs[0])?)
             }
+            Op::Math(FusedMultiplyAdd) => {
+                let [left, right, addend] = [0, 1, 2].map(|input| self.lanes_of(graph, node.inputs[input]));
+                Lanes::FusedMultiplyAdd([left?, right?, addend?])
+            }
             Op::Select(_) => self.select(graph, node, [node.inputs[2], node.inputs[3]])?,
             _ => return None,
         };
@@ -172,7 +176,7 @@ impl<'a> Translation<'a> {
 fn converts(from: Kind, to: BasicType) -> bool {
     match from {
         Kind::Int => to != BasicType::Boolean,
-        Kind::Float | Kind::Double => matches!(to, BasicType::Float | BasicType::Double),
+        Kind::Float | Kind::Double => matches!(to, BasicType::Int | BasicType::Float | BasicType::Double),
         _ => false,
     }
 }
