@@ -18,6 +18,11 @@ public class SortedNumbers {
             Arrays.sort(longs);
             Arrays.sort(floats);
             Arrays.sort(doubles);
+        } else if (seed % 3 == 0) {
+            Arrays.parallelSort(ints, from, to);
+            Arrays.parallelSort(longs);
+            Arrays.parallelSort(floats);
+            Arrays.parallelSort(doubles, from, to);
         } else {
             Arrays.sort(ints, from, to);
             Arrays.sort(longs, from, to);

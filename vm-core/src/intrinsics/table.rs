@@ -183,18 +183,16 @@ intrinsics! {
             | "fill" "([JJ)V" | "fill" "([ZZ)V" | "fill" "([FF)V" | "fill" "([DD)V",
         FillRange: "fill" "([BIIB)V" | "fill" "([CIIC)V" | "fill" "([SIIS)V" | "fill" "([IIII)V"
             | "fill" "([JIIJ)V" | "fill" "([ZIIZ)V" | "fill" "([FIIF)V" | "fill" "([DIID)V",
-        SortInts: "sort" "([I)V",
-        SortRangeOfInts: "sort" "([III)V",
-        SortLongs: "sort" "([J)V",
-        SortRangeOfLongs: "sort" "([JII)V",
-        SortFloats: "sort" "([F)V",
-        SortRangeOfFloats: "sort" "([FII)V",
-        SortDoubles: "sort" "([D)V",
-        SortRangeOfDoubles: "sort" "([DII)V",
         HashBytes: "hashCode" "([B)I",
         HashChars: "hashCode" "([C)I",
         HashShorts: "hashCode" "([S)I",
         HashInts: "hashCode" "([I)I",
+    }
+    "java/util/DualPivotQuicksort" {
+        SortInts: "sort" "([IIII)V",
+        SortLongs: "sort" "([JIII)V",
+        SortFloats: "sort" "([FIII)V",
+        SortDoubles: "sort" "([DIII)V",
     }
     "jdk/internal/util/ArraysSupport" {
         HashRange: "vectorizedHashCode" "(Ljava/lang/Object;IIII)I",
