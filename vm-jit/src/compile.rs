@@ -32,6 +32,8 @@ pub struct Task {
     pub exits_when_unresolved: bool,
     /// Branches that were never taken are left out.
     pub prunes_branches: bool,
+    /// Dividends are taken not to be negative.
+    pub guesses_signs: bool,
     /// Guards whose failure shows in the profile need not say which of them failed.
     pub shares_exits: bool,
     /// The address of the counter that template code keeps if optimised code is to replace it.

@@ -77,6 +77,7 @@ impl MethodRecord {
             tier,
             is_cautious,
             prunes_branches: compiles < PRUNING_COMPILES,
+            guesses_signs: compiles < GUESSING_COMPILES,
             // A profile names the bet that failed.
             shares_exits: compiles < ANONYMOUS_COMPILES && !options.is_sampled,
             is_first_call: is_cold && (compiles == 0 || options.top_level >= 4),

@@ -13,13 +13,15 @@ pub const CALL_SAMPLE_PERIOD: u32 = 512;
 pub const REMINDERS_BEFORE_STARTING: u32 = 800;
 /// Calls and back edges in template code, under `-Xcomp`, before it is replaced by optimised code.
 pub const TEMPLATE_EVENTS: u32 = 20_000;
-/// Runs of bytecodes that have become resolved since they were compiled, before the method is compiled again.
-pub const STALE_BYTECODE_RUNS: u32 = 300;
+/// Code is retired after so many runs of bytecodes that have become resolved since, or losses of bets already lost.
+pub const STALE_RUNS: u32 = 300;
 
 /// A branch is left out if it was never taken while its other way was taken this often.
 pub const PRUNE_AFTER: u32 = 16;
 /// After this many compilations of a method, no branch of it is left out.
 pub const PRUNING_COMPILES: u32 = 8;
+/// After this many, no sign is guessed. The profile does not tell signs, so each wrong guess costs a compilation.
+pub const GUESSING_COMPILES: u32 = 3;
 /// After this many, it is compiled without any bet.
 pub const MAX_SPECULATIVE_COMPILES: u32 = 24;
 /// After this many, each guard has an exit of its own, in case the profile does not show what keeps failing.
@@ -46,8 +48,12 @@ pub const MAX_INLINED_COMPILED_NODES: u32 = 500;
 /// Nodes after which only small methods are inlined, then only trivial ones.
 pub const HOT_INLINE_BUDGET: usize = 2500;
 pub const INLINE_BUDGET: usize = 6000;
-/// A receiver class is tested for if it has this share of a call that sees many.
+/// Receiver classes are tested for if together they have this share of a call.
 pub const DOMINANT_RECEIVER_SHARE: f32 = 0.8;
+/// A hot call tests for more than two, up to this many, if its callees have so few bytes and the graph so few nodes.
+pub const MAX_RECEIVERS: usize = 6;
+pub const MANY_RECEIVERS_INLINE_SIZE: usize = 100;
+pub const MANY_RECEIVERS_BUDGET: usize = 600;
 
 /// Nodes at which a compilation is given up.
 pub const MAX_NODES: usize = 100_000;

@@ -92,6 +92,7 @@ const TESTS: &[(&str, Test)] = tests![
     passes::each_pass_does_its_work,
     passes::every_method_compiles,
     passes::statistics_count_deoptimisations,
+    passes::recursive_code_that_lost_a_bet_is_left,
     passes::unknown_pass_is_refused,
     compilation_log::compilation_marks_osr,
     compilation_log::compilation_marks_invalidation,

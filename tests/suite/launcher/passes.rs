@@ -22,6 +22,7 @@ const PASSES: &[(&str, &str)] = &[
     ("vectorize", "vectorize"),
     ("unrolling", "unrolling"),
     ("merged-checks", "mergedChecks"),
+    ("polls", "polls"),
 ];
 
 /// The first final IR in `output`, without states and frequencies, and numbered in the order of the text.
@@ -73,6 +74,12 @@ pub fn statistics_count_deoptimisations(sandbox: &Sandbox) -> Result<()> {
         r"(?s)Compilations\n.* ms  optimising tier.*Stages\n.* ms  Cranelift.*Deoptimisations\n +\d+  stress",
     )?;
     run.expect(layout.is_match(run.output()?), "compilations, stages and deoptimisations")
+}
+
+pub fn recursive_code_that_lost_a_bet_is_left(sandbox: &Sandbox) -> Result<()> {
+    let run = sandbox.run(&["-Xbatch", "-XX:+PrintDeoptimization", "-cp", "classes", "LateLeaves"])?;
+    let deoptimisations = run.output()?.matches("deoptimizing LateLeaves::leaves").count();
+    run.expect(run.output()?.ends_with("262144") && (1..1000).contains(&deoptimisations), "a few hundred at most")
 }
 
 pub fn unknown_pass_is_refused(sandbox: &Sandbox) -> Result<()> {

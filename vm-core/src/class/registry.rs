@@ -136,6 +136,7 @@ impl Classes {
         vm().compiler.forget_unloading_classes(world);
         vm().host.forget_unloading_classes(world);
         self.constraints.forget_unloading_loaders();
+        crate::profile::further_receivers::forget_unloading_classes();
         self.mirrors.lock().retain(|(_, class)| !class.is_unloading());
         for class in self.all() {
             class.cache.clear(self.empty_table());

@@ -48,7 +48,7 @@ fn call(machine: Machine, callee: MethodRef) -> Exit {
 #[inline(always)]
 fn receiver_class<const P: usize>(machine: Machine, receiver: RawRef) -> ClassRef {
     if P == 1 {
-        site(machine.pc.extra(0)).record_class(receiver.class());
+        site(machine.pc.extra(0)).record_receiver(receiver.class());
     }
     receiver.class()
 }

@@ -16,7 +16,7 @@ fn tested<const M: usize, const P: usize>(machine: Machine) -> Option<RawRef> {
     let object = machine.reference(MODES[M], B).non_null();
     match object {
         _ if P == 0 => {}
-        Some(object) => site(machine.pc.extra(0)).record_class(object.class()),
+        Some(object) => _ = site(machine.pc.extra(0)).record_class(object.class()),
         None => _ = site(machine.pc.extra(0)).nulls.increment(),
     }
     object

@@ -3,7 +3,7 @@
 use super::{Builder, Flow};
 use crate::ir::*;
 use crate::runtime::Helper;
-use vm_classfile::{BinaryOp, Instruction, Kind};
+use vm_classfile::{BinaryOp, Condition, Instruction, Kind};
 use vm_core::profile::Surprises;
 use vm_core::resolve::{FieldAccess, LoadedConstant, peek_class, peek_constant};
 use vm_core::{ClassRef, vm};
@@ -106,9 +106,29 @@ impl Builder<'_> {
         let divisor = self.peek(kind.slots());
         let is_not_zero = self.is_true(divisor);
         let divisor = self.check(is_not_zero, (divisor, Stamp::default()), Helper::ThrowDivisionByZero, &[])?;
-        let result = self.binary(op, self.peek(2 * kind.slots()), divisor);
+        let dividend = self.peek(2 * kind.slots());
+        let (op, operand) = self.bet_on_sign(op, dividend, divisor)?.unwrap_or((op, divisor));
+        let result = self.binary(op, dividend, operand);
         self.replace_operands(2 * kind.slots(), result);
         Ok(())
+    }
+
+    /// The shift or mask that divides by a power of two, behind a guard that the dividend is not negative.
+    fn bet_on_sign(&mut self, op: BinaryOp, dividend: Value, divisor: Value) -> Flow<Option<(BinaryOp, Value)>> {
+        let power = self.graph.integer(divisor).filter(|&divisor| divisor > 1 && divisor.count_ones() == 1);
+        let Some(power) = power.filter(|_| self.task.guesses_signs && self.may_bet(Surprises::NEGATIVE)) else {
+            return Ok(None);
+        };
+        let (kind, is_natural) = (self.graph.kind(dividend), Test::signed(Condition::Ge));
+        let zero = self.graph.constant(kind, 0);
+        if self.graph.decide(is_natural, dividend, zero).is_some() {
+            return Ok(None);
+        }
+        self.guard((is_natural, dividend, zero), Surprises::NEGATIVE, None)?;
+        Ok(Some(match op {
+            BinaryOp::Div => (BinaryOp::Ushr, self.graph.int(power.ilog2() as i32)),
+            _ => (BinaryOp::And, self.graph.constant(kind, power as u64 - 1)),
+        }))
     }
 
     fn load_constant(&mut self, instruction: Instruction, index: u16) -> Flow {

@@ -3,7 +3,7 @@
 use super::path::Path;
 use super::{Builder, Ended, Flow};
 use crate::ir::*;
-use crate::tuning::DOMINANT_RECEIVER_SHARE;
+use crate::tuning::*;
 use vm_classfile::{BasicType, Instruction, Kind};
 use vm_core::class::{Assumption, FieldOffset};
 use vm_core::intrinsics::{Intrinsic, MemoryOrder};
@@ -132,7 +132,7 @@ impl Builder<'_> {
             Instruction::Invoke(vm_classfile::InvokeKind::Virtual | vm_classfile::InvokeKind::Interface, _)
         );
         let (mut classes, others) =
-            self.sites().first().filter(|_| !is_linker_call).map(|site| site.classes()).unwrap_or_default();
+            self.sites().first().filter(|_| !is_linker_call).map(|site| site.receivers()).unwrap_or_default();
         if classes.is_empty() && target.method.class().is_interface() && !self.task.is_cautious {
             classes.extend(
                 target
@@ -144,16 +144,28 @@ impl Builder<'_> {
             let callee = |(class, _)| Some((class, target.select_for(class).ok()?, 0.9));
             return (classes.into_iter().filter_map(callee).collect(), self.may_bet(Surprises::CLASS));
         }
-        classes.retain(|&(class, _)| self.is_possible_class(receiver, class));
+        classes.retain(|&(class, _)| {
+            class.is_subtype_of(target.method.class()) && self.is_possible_class(receiver, class)
+        });
         let total = classes.iter().map(|&(_, count)| count as f32).sum::<f32>() + others as f32;
         let callee = |(class, count): (ClassRef, u32)| {
             Some((class, target.select_for(class).ok()?, count as f32 / total.max(1.0)))
         };
         let mut receivers: Vec<_> = classes.into_iter().filter_map(callee).collect();
+        let seen = receivers.len();
+        if seen > 2 {
+            let may_be_many = self.is_hot() && self.graph.nodes.len() < MANY_RECEIVERS_BUDGET;
+            let is_small =
+                |method: MethodRef| method.code().is_some_and(|code| code.bytes.len() <= MANY_RECEIVERS_INLINE_SIZE);
+            let small =
+                receivers.iter().take(MAX_RECEIVERS).take_while(|&&(_, method, _)| may_be_many && is_small(method));
+            receivers.truncate(small.count().max(2));
+        }
         if receivers.iter().map(|&(.., share)| share).sum::<f32>() < DOMINANT_RECEIVER_SHARE {
             receivers.clear();
         }
-        (receivers, others == 0 && self.may_bet(Surprises::CLASS))
+        let is_complete = others == 0 && receivers.len() == seen && self.may_bet(Surprises::CLASS);
+        (receivers, is_complete)
     }
 
     fn call_virtually(&mut self, target: CallTarget, call: Invocation) -> Flow<Outcomes> {

@@ -2,14 +2,14 @@
 //! deoptimises the frame to deliver one.
 
 use super::path::Path;
-use super::{Builder, Ended, Flow};
+use super::{Builder, Ended, Flow, Scope};
 use crate::ir::*;
 use crate::runtime::Helper;
-use vm_classfile::{Bci, Instruction, Kind};
+use vm_classfile::{Instruction, Kind};
 use vm_core::profile::Surprises;
 use vm_core::resolve::peek_class;
 use vm_core::thread::frame_layout;
-use vm_core::{ExceptionKind, Thread, vm};
+use vm_core::{ClassRef, Thread, vm};
 
 const THROW_PROBABILITY: f32 = 0.05;
 
@@ -60,26 +60,26 @@ impl Builder<'_> {
         self.dispatch(exception)
     }
 
-    /// The method's handler for such an exception here, if all that it does with the object is to drop it.
-    fn handler_that_ignores(&self, kind: ExceptionKind) -> Option<Bci> {
-        let thrown = vm().classes.boot_loader.loaded_class(kind.class_name().into())?;
-        let (plan, class) = (&self.scope().plan, self.method().class());
-        for handler in plan.code.handlers().filter(|handler| handler.covers(self.scope().bci)) {
-            if handler.catch_type == 0 || thrown.is_subtype_of(peek_class(class, handler.catch_type)?) {
-                let (Instruction::Store(_, local), next) = plan.code.decode(handler.target) else { return None };
-                return (!plan.liveness.live_at(plan.code, &plan.flow, next).contains(local)).then_some(handler.target);
+    /// Whether such an exception here would come to a handler of this compilation that only drops it.
+    fn is_ignored(&self, thrown: ClassRef) -> Option<bool> {
+        for Scope { method, plan, bci, .. } in self.scopes.iter().rev() {
+            for handler in plan.code.handlers().filter(|handler| handler.covers(*bci)) {
+                if handler.catch_type == 0 || thrown.is_subtype_of(peek_class(method.class(), handler.catch_type)?) {
+                    let (Instruction::Store(_, local), next) = plan.code.decode(handler.target) else { return None };
+                    return Some(!plan.liveness.live_at(plan.code, &plan.flow, next).contains(local));
+                }
             }
         }
         None
     }
 
-    /// Has the runtime make and throw the exception of a failed check.
+    /// Has the runtime make and throw the exception of a failed check. One that is ignored needs no constructor, and
+    /// is then dead code.
     pub(super) fn throw_new(&mut self, helper: Helper, details: &[Value]) -> Ended {
-        if let Some(handler) = self.handler_that_ignores(helper.thrown_kind()) {
-            self.path.slots.truncate(frame_layout::stack_base(self.method()));
-            let unseen = self.graph.null();
-            self.push(unseen);
-            return self.jump(handler);
+        let thrown = vm().classes.boot_loader.loaded_class(helper.thrown_kind().class_name().into());
+        if let Some(thrown) = thrown.filter(|&it| self.can_allocate(it) && self.is_ignored(it) == Some(true)) {
+            let blank = self.allocate(thrown);
+            return self.dispatch(blank);
         }
         let (catches, state) = (self.has_handler_or_lock(), self.new_state(false));
         self.effect(Node::new(Op::Runtime { helper, catches }, None, details).with_state(state));

@@ -82,7 +82,7 @@ impl Builder<'_> {
             "recursive inlining is too deep",
         )?;
         refuse_if(self.is_making_exception(method), "exception")?;
-        let is_hot = self.frequency() >= HOT_CALL_SHARE * self.hottest.min(self.hottest.sqrt() * 4.0);
+
         // Inlining what a new object or a lambda is passed to may remove the object.
         let takes_new_object =
             call.arguments.iter().any(|&argument| matches!(self.graph.source(argument).op, Op::New(..)));
@@ -95,9 +95,13 @@ impl Builder<'_> {
             return refuse_if(self.frequency() < COLD_FREQUENCY * self.hottest.min(10.0), "too cold")
                 .map(|()| "inline");
         }
-        refuse_if(!is_hot, "callee is too large")?;
+        refuse_if(!self.is_hot(), "callee is too large")?;
         refuse_if(size > HOT_INLINE_SIZE, "hot method too big")?;
         refuse_if(nodes > HOT_INLINE_BUDGET, "out of budget").map(|()| "inline (hot)")
+    }
+
+    pub(super) fn is_hot(&self) -> bool {
+        self.frequency() >= HOT_CALL_SHARE * self.hottest.min(self.hottest.sqrt() * 4.0)
     }
 
     fn is_making_exception(&self, method: MethodRef) -> bool {

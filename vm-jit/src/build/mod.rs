@@ -201,5 +201,11 @@ impl Builder<'_> {
                 self.translate_step(step, arrivals);
             }
         }
+        // A loop that has never come round is no loop here.
+        for &(header, _) in self.scopes[self.scopes.len() - 1].headers.values() {
+            if self.graph[header].predecessors.len() == 1 {
+                self.graph.remove_poll(header);
+            }
+        }
     }
 }

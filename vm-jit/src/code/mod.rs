@@ -7,10 +7,11 @@ pub use registry::{REGISTRY, Registry};
 
 use crate::compile::Identity;
 use crate::ir::{FrameId, FrameState, Reason, State, StateId, Value};
+use crate::tuning::STALE_RUNS;
 use cranelift_codegen::entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 use vm_classfile::Kind;
 use vm_core::ClassRef;
 use vm_core::class::{Assumption, ClassGroup};
@@ -74,11 +75,16 @@ pub struct Code {
     /// The code finds its wide vector loops through these.
     pub wide_entries: Box<[AtomicUsize]>,
     pub is_entrant: AtomicBool,
-    /// Runs of bytecodes that the code leaves to the runtime although it no longer must.
+    /// How often the code has gone to the runtime where newer code would not.
     pub stale_runs: AtomicU32,
 }
 
 impl Code {
+    /// Gives the code's number when it is time to retire it.
+    pub fn count_stale_run(&self) -> Option<u32> {
+        (self.stale_runs.fetch_add(1, Relaxed) == STALE_RUNS).then_some(self.identity.id)
+    }
+
     pub fn start(&self) -> usize {
         self.addresses.start
     }

@@ -100,6 +100,10 @@ impl Registry {
         }
     }
 
+    pub fn retire_one(thread: &Thread, id: u32, why: &str) {
+        thread.stop_world(|world| REGISTRY.lock().retire(world, why, |code| code.identity.id == id));
+    }
+
     /// Retires the code that relies on any of `broken`.
     pub fn invalidate(thread: &Thread, broken: &[Assumption]) {
         let mut registry = REGISTRY.lock();

@@ -101,6 +101,10 @@ impl Graph {
             {
                 Some(left)
             }
+            (Shr | Ushr, _) if let (low @ 0.., high) = self.bounds(left) => {
+                let [least, greatest] = [low, high].map(|bound| bound >> constant.rem_euclid(32 * kind.slots() as i64));
+                (least == greatest).then(|| self.constant(kind, least as u64))
+            }
             _ => None,
         }
     }

@@ -172,7 +172,7 @@ impl Lowering<'_> {
         let original = node.inputs.get(2).map(|&original| self.get(original));
         let contents = original.map_or(Contents::Zeroes(bytes_at(LENGTH_OFFSET, BasicType::Long)), Contents::CopyOf);
         let array = self.allocate(node, size, contents, reason);
-        let (header, length) = (self.address_in(node.inputs[0], class), self.widen(length));
+        let (header, length) = (self.widened(node.inputs[0], class), self.widened(node.inputs[1], length));
         self.store(header, array, CLASS_OFFSET);
         self.store(length, array, LENGTH_OFFSET);
         arch::emit_publishing_fence(&mut self.builder);

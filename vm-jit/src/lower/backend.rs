@@ -22,8 +22,10 @@ use cranelift_module::{Module, ModuleError, ModuleResult};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 use vm_core::heap::Root;
+use vm_core::thread::Tier;
 use vm_core::{ClassRef, Thread, vm};
 
 /// One compiler thread's Cranelift, whose buffers are reused.
@@ -64,11 +66,14 @@ fn isa(settings: &[(&str, &str)]) -> Option<OwnedTargetIsa> {
 /// Gives `cranelift-jit` its memory from the code cache, with room for more bytes after the function.
 struct CacheMemory {
     tail: usize,
+    /// Where that room starts. The function may be followed by veneers for its calls.
+    tail_start: Arc<AtomicUsize>,
 }
 
 impl JITMemoryProvider for CacheMemory {
     fn allocate(&mut self, size: usize, _align: u64, _kind: JITMemoryKind) -> io::Result<*mut u8> {
         let address = CodeCache::get().and_then(|cache| cache.allocate(size + self.tail));
+        address.inspect(|address| self.tail_start.store(address + size, Relaxed));
         address.map(|address| address as *mut u8).ok_or_else(|| io::ErrorKind::OutOfMemory.into())
     }
 
@@ -100,7 +105,7 @@ fn signature(task: &Task) -> Signature {
         Some(_) => vec![types::I64],
         None => task.method.argument_kinds().iter().take(REGISTER_ARGUMENTS).map(|&kind| carrier(kind)).collect(),
     };
-    signature.params.extend([types::I32].into_iter().chain(arguments).map(AbiParam::new));
+    signature.params.extend([types::I64].into_iter().chain(arguments).map(AbiParam::new));
     signature.returns.extend(task.method.result_type.kind().map(|kind| AbiParam::new(carrier(kind))));
     signature
 }
@@ -184,7 +189,10 @@ impl Backend {
             liveness: &Liveness::new(graph, &cfg),
             roots,
             wide_entries,
+            own_method: (task.tier == Tier::Optimizing && task.osr_bci.is_none()).then(|| task.method.address() as u64),
             last_quotient: None,
+            last_address: None,
+            computed_with: super::sites::find_operands(graph),
             reduced: Vec::new(),
             parameters: builder.block_params(entry).to_vec(),
             home_area: builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3)),
@@ -219,7 +227,8 @@ impl Backend {
         let isa = if task.is_first_call { &self.quick } else { &self.thorough };
         let mut builder = JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names());
         let wide_code = graph.kernels.iter().map(|kernel| kernel.wide_code.as_deref().unwrap_or_default());
-        builder.memory_provider(Box::new(CacheMemory { tail: wide_code.clone().map(<[u8]>::len).sum() }));
+        let (tail, tail_start) = (wide_code.clone().map(<[u8]>::len).sum(), Arc::<AtomicUsize>::default());
+        builder.memory_provider(Box::new(CacheMemory { tail, tail_start: tail_start.clone() }));
         let mut module = JITModule::new(builder);
         let bail_out = |error: ModuleError| match error {
             ModuleError::Allocation { .. } => Bailout::CodeCacheFull,
@@ -229,9 +238,7 @@ impl Backend {
         let function = module.declare_anonymous_function(&self.context.func.signature).map_err(bail_out)?;
         module.define_function(function, &mut self.context).map_err(bail_out)?;
         module.finalize_definitions().map_err(bail_out)?;
-        let (start, compiled) =
-            (module.get_finalized_function(function) as usize, self.context.compiled_code().expect("it compiled"));
-        let mut addresses = start..start + compiled.code_buffer().len();
+        let mut addresses = module.get_finalized_function(function) as usize..tail_start.load(Relaxed);
         for (code, entry) in wide_code.zip(wide_entries) {
             entry.store(addresses.end, Relaxed);
             // SAFETY: the memory was allocated with room for this.

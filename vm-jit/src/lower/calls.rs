@@ -60,11 +60,19 @@ impl Lowering<'_> {
             .params
             .extend(arguments.iter().map(|&argument| AbiParam::new(self.builder.func.dfg.value_type(argument))));
         signature.returns.extend(result.map(|kind| AbiParam::new(carrier(kind))));
-        let signature = *self
+        let signature = self.import(signature);
+        let call = self.builder.ins().call_indirect(signature, address, arguments);
+        self.result_of(call, result)
+    }
+
+    fn import(&mut self, signature: Signature) -> clif::SigRef {
+        *self
             .signatures
             .entry(signature)
-            .or_insert_with_key(|signature| self.builder.import_signature(signature.clone()));
-        let call = self.builder.ins().call_indirect(signature, address, arguments);
+            .or_insert_with_key(|signature| self.builder.import_signature(signature.clone()))
+    }
+
+    fn result_of(&mut self, call: clif::Inst, result: Option<Kind>) -> Option<clif::Value> {
         result.map(|kind| self.reinterpret(self.builder.inst_results(call)[0], type_of(kind)))
     }
 
@@ -127,9 +135,9 @@ impl Lowering<'_> {
                 (Some(helper), catches, self.pass_arguments(&node.inputs, HELPER_ARGUMENTS))
             }
             _ => {
-                let arguments =
-                    [vec![self.get(node.inputs[0])], self.pass_arguments(&node.inputs[1..], REGISTER_ARGUMENTS)]
-                        .concat();
+                let method = self.get(node.inputs[0]);
+                let method = self.widened(node.inputs[0], method);
+                let arguments = [vec![method], self.pass_arguments(&node.inputs[1..], REGISTER_ARGUMENTS)].concat();
                 (None, node.op == Op::Call { catches: true }, arguments)
             }
         };
@@ -139,22 +147,37 @@ impl Lowering<'_> {
         self.vacate_registers();
         let references = self.movable_references().into_iter().map(|value| self.home(value)).collect();
         let site = Site { return_offset: 0, state, catches, reason: None, references, stored: Box::default() };
+        let is_recursive = helper.is_none() && self.is_own_method(node.inputs[0], &arguments, node.kind);
         self.at_site(site, |lowering| match helper {
             Some(helper) => lowering.call_runtime(helper, &arguments, node.kind),
+            None if is_recursive => lowering.call_itself(&arguments, node.kind),
             None => {
-                let method = lowering.address_in(node.inputs[0], arguments[0]);
-                let entry = lowering.load(types::I64, method, Method::ENTRY_OFFSET);
+                let entry = lowering.load(types::I64, arguments[0], Method::ENTRY_OFFSET);
                 lowering.call_address(JAVA_CONVENTION, entry, &arguments, node.kind)
             }
         })
     }
 
-    /// The class or method in the int `value`, whose register is `register`, as a pointer.
-    pub(super) fn address_in(&mut self, value: Value, register: clif::Value) -> clif::Value {
-        match self.graph.bits(value) {
-            Some(address) => self.constant(types::I64, address as usize),
-            None => self.widen(register),
-        }
+    /// A method handle's call may see other types than its target does.
+    fn is_own_method(&self, callee: Value, arguments: &[clif::Value], result: Option<Kind>) -> bool {
+        let (function, type_of_parameter) = (&self.builder.func, |parameter: &AbiParam| parameter.value_type);
+        let passed = arguments.iter().map(|&argument| function.dfg.value_type(argument));
+        self.own_method.is_some_and(|own| self.graph.bits(callee) == Some(own))
+            && function.signature.params.iter().map(type_of_parameter).eq(passed)
+            && function.signature.returns.iter().map(type_of_parameter).eq(result.map(carrier))
+    }
+
+    /// A direct call is faster than one through the method's entry word. It finds no newer code, so the runtime retires
+    /// code that keeps losing a bet.
+    fn call_itself(&mut self, arguments: &[clif::Value], result: Option<Kind>) -> Option<clif::Value> {
+        // It is the first function of its module.
+        let name = self.builder.func.declare_imported_user_function(clif::UserExternalName::new(0, 0));
+        let (name, signature) = (clif::ExternalName::user(name), self.builder.func.signature.clone());
+        let signature = self.import(signature);
+        let itself =
+            self.builder.import_function(clif::ExtFuncData { name, signature, colocated: true, patchable: false });
+        let call = self.builder.ins().call(itself, arguments);
+        self.result_of(call, result)
     }
 
     /// Calls Rust code that neither throws nor reaches a safepoint, and so needs no site.

@@ -39,7 +39,10 @@ impl Lowering<'_> {
         if op == BinaryOp::Div {
             return quotient;
         }
-        let product = self.builder.ins().imul(quotient, divisor);
+        let product = match constant.filter(|&constant| constant > 0 && constant.count_ones() == 1) {
+            Some(power) => self.builder.ins().ishl_imm_u(quotient, i64::from(power.ilog2())),
+            None => self.builder.ins().imul(quotient, divisor),
+        };
         self.builder.ins().isub(dividend, product)
     }
 
@@ -53,7 +56,8 @@ impl Lowering<'_> {
         let width = self.builder.func.dfg.value_type(dividend).bits();
         let sign = self.builder.ins().sshr_imm_u(dividend, i64::from(width - 1));
         if divisor.is_power_of_two() {
-            let rounding = self.builder.ins().ushr_imm_u(sign, i64::from(width - divisor.ilog2()));
+            let top_bits = if divisor == 2 { dividend } else { sign };
+            let rounding = self.builder.ins().ushr_imm_u(top_bits, i64::from(width - divisor.ilog2()));
             let rounded = self.builder.ins().iadd(dividend, rounding);
             return self.builder.ins().sshr_imm_u(rounded, i64::from(divisor.ilog2()));
         }

@@ -121,6 +121,7 @@ impl Lowering<'_> {
             self.locations.live[position].1 = AT_HOME;
         }
         self.locations.remembered.clear();
+        (self.last_address, self.last_quotient) = (None, None);
     }
 
     pub(super) fn new_block_for(&mut self, block: BlockId) -> clif::Block {
@@ -166,7 +167,7 @@ impl Lowering<'_> {
     /// `value` as the argument for the parameter that stands for `target`.
     fn argument(&mut self, value: Value, target: Value) -> clif::Value {
         let register = self.get(value);
-        if self.indices.contains(target) { self.widen(register) } else { register }
+        if self.indices.contains(target) { self.widened(value, register) } else { register }
     }
 
     /// Ends the current block with a jump to `block`.

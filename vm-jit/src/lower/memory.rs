@@ -14,6 +14,9 @@ use vm_core::object::layout::*;
 /// `Unsafe` allows unaligned addresses, so nothing is promised about those.
 pub const ANY_ALIGNMENT: MemFlagsData = MemFlagsData::new().with_notrap();
 
+/// The Cranelift block of an access, its place, that place's inputs, and what is added to its index.
+pub type AddressKey = (Option<clif::Block>, Place, [Value; 2], i64);
+
 pub fn stored_type(stored: BasicType) -> clif::Type {
     match stored {
         BasicType::Float => types::F32,
@@ -40,7 +43,7 @@ impl Lowering<'_> {
         }
         let mut base = self.get(node.inputs[0]);
         if self.graph.kind(node.inputs[0]) == Kind::Int {
-            base = self.address_in(node.inputs[0], base);
+            base = self.widened(node.inputs[0], base);
         }
         match node.op {
             Op::Metadata(offset, BasicType::Reference) => self.load(types::I64, base, offset as usize),
@@ -52,13 +55,20 @@ impl Lowering<'_> {
         }
     }
 
-    /// A register and a displacement.
+    /// A register and a displacement. A store gets the very same as the load just before it, since only then does
+    /// Cranelift make one instruction of `a[i] += x`.
     fn address_of(&mut self, place: Place, node: &Node) -> (clif::Value, i32) {
-        let inputs = &node.inputs;
-        let addend = inputs
-            .get(if matches!(node.op, Op::Load(..)) { 2 } else { 3 })
-            .and_then(|&addend| self.graph.integer(addend))
-            .unwrap_or(0);
+        let addend = node.inputs.get(if matches!(node.op, Op::Load(..)) { 2 } else { 3 });
+        let addend = addend.and_then(|&addend| self.graph.integer(addend)).unwrap_or(0);
+        let inputs = [node.inputs[0], node.inputs[place.input_count() - 1]];
+        let key = (self.builder.current_block(), place, inputs, addend);
+        let known = self.last_address.filter(|&(last, _)| last == key).map(|(_, address)| address);
+        let address = known.unwrap_or_else(|| self.compute_address(place, inputs, addend));
+        self.last_address = Some((key, address));
+        address
+    }
+
+    fn compute_address(&mut self, place: Place, inputs: [Value; 2], addend: i64) -> (clif::Value, i32) {
         let base = self.get(inputs[0]);
         let (index, shift, displacement) = match place {
             Place::Field(field) => return (base, field.offset.bytes() as i32),

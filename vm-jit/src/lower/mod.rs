@@ -38,6 +38,8 @@ struct Lowering<'a> {
     roots: &'a [Root],
     /// Where each kernel's wide code will be.
     wide_entries: &'a [AtomicUsize],
+    /// The address of the method, if this code is its last tier's and starts where the method does.
+    own_method: Option<u64>,
     builder: FunctionBuilder<'a>,
     parameters: Vec<clif::Value>,
     signatures: FxHashMap<clif::Signature, clif::SigRef>,
@@ -51,11 +53,15 @@ struct Lowering<'a> {
 
     /// The ints that index arrays. They travel in 64 bits, so that an address needs no extension.
     indices: EntitySet<Value>,
+    /// The values that are some node's input, and not just part of a state.
+    computed_with: EntitySet<Value>,
     /// The ints that were cut from a value whose upper half is zero, with that value.
     extended: FxHashMap<clif::Value, clif::Value>,
 
     /// The block, the operands and the result of the last division.
     last_quotient: Option<(BlockId, [Value; 2], clif::Value)>,
+    /// Of the last access since a call.
+    last_address: Option<(memory::AddressKey, (clif::Value, i32))>,
     /// The results of the last vector loop.
     reduced: Vec<clif::Value>,
 
@@ -170,6 +176,14 @@ impl Lowering<'_> {
     /// An int as an address or an unsigned offset.
     fn widen(&mut self, value: clif::Value) -> clif::Value {
         self.extended.get(&value).copied().unwrap_or_else(|| self.builder.ins().uextend(types::I64, value))
+    }
+
+    /// `widen` for the int `value`, whose register is `register`. Cranelift would load a widened constant from memory.
+    fn widened(&mut self, value: Value, register: clif::Value) -> clif::Value {
+        match self.graph.bits(value) {
+            Some(bits) => self.constant(types::I64, bits as usize),
+            None => self.widen(register),
+        }
     }
 
     /// The int in a value whose upper half is zero.

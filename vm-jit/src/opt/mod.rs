@@ -12,6 +12,7 @@ mod loops;
 mod merged_checks;
 mod peeling;
 mod phi_stamps;
+mod polls;
 mod promotion;
 mod range_checks;
 mod redundancy;
@@ -45,6 +46,7 @@ const RANGE_CHECKS: Pass = Pass("range-checks", range_checks::run);
 const VECTORIZE: Pass = Pass("vectorize", vectorize::run);
 const UNROLLING: Pass = Pass("unrolling", unrolling::partly);
 const MERGED_CHECKS: Pass = Pass("merged-checks", merged_checks::run);
+const POLLS: Pass = Pass("polls", polls::run);
 
 /// Nested loops are removed from the inside out, up to this depth.
 const MAX_NESTING: usize = 3;
@@ -61,6 +63,7 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
         RANGE_CHECKS,
         VECTORIZE,
         UNROLLING,
+        POLLS,
     ];
     [REDUNDANCY, ESCAPE, SELECTS, MERGED_CHECKS].into_iter().chain(on_loops).map(|pass| pass.0).chain(["inlining"])
 }
@@ -70,7 +73,7 @@ pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
     inspect(task, graph, "building");
     let has_loop = graph.nodes.values().any(|node| node.op == Op::LoopEntry);
     // Runs the first pass, and the others if that has changed something.
-    let mut run = |passes: &[Pass]| {
+    let run = |graph: &mut Graph, passes: &[Pass]| {
         let mut run_one = |&Pass(name, pass): &Pass| {
             thread.poll();
             let has_changed = !vm().options.disabled_passes.iter().any(|disabled| disabled == name)
@@ -85,28 +88,31 @@ pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
         has_changed
     };
     if !task.is_first_call {
-        run(&[REDUNDANCY]);
+        run(graph, &[REDUNDANCY]);
     }
     if task.tier == Tier::Optimizing {
         if has_loop {
-            run(&[UNSWITCHING, REDUNDANCY]);
-            (0..MAX_NESTING).all(|_| run(&[COMPLETE_UNROLLING, REDUNDANCY]));
-            run(&[PEELING, REDUNDANCY]);
+            run(graph, &[UNSWITCHING, REDUNDANCY]);
+            (0..MAX_NESTING).all(|_| run(graph, &[COMPLETE_UNROLLING, REDUNDANCY]));
+            run(graph, &[PEELING, REDUNDANCY]);
         }
-        run(&[ESCAPE]);
-        run(&[SELECTS]);
+        run(graph, &[ESCAPE]);
+        run(graph, &[SELECTS]);
         if has_loop {
-            run(&[HOISTING, REDUNDANCY]);
-            run(&[PROMOTION, HOISTING]);
-            run(&[UNSWITCHING, REDUNDANCY, HOISTING]);
-            (0..MAX_NESTING).all(|_| run(&[CLOSED_FORMS, REDUNDANCY, HOISTING]));
-            run(&[RANGE_CHECKS, HOISTING, REDUNDANCY]);
-            run(&[VECTORIZE]);
-            run(&[UNROLLING, REDUNDANCY]);
+            run(graph, &[HOISTING, REDUNDANCY]);
+            run(graph, &[PROMOTION, HOISTING]);
+            run(graph, &[UNSWITCHING, REDUNDANCY, HOISTING]);
+            (0..MAX_NESTING).all(|_| run(graph, &[CLOSED_FORMS, REDUNDANCY, HOISTING]));
+            run(graph, &[RANGE_CHECKS, HOISTING, REDUNDANCY]);
+            run(graph, &[VECTORIZE]);
+            run(graph, &[UNROLLING, REDUNDANCY]);
         }
-        run(&[MERGED_CHECKS]);
+        run(graph, &[MERGED_CHECKS]);
     }
     strip::run(graph);
+    if has_loop && task.tier == Tier::Optimizing {
+        run(graph, &[POLLS]);
+    }
     dead_code::run(graph);
     inspect(task, graph, "all passes");
 }

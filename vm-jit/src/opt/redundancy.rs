@@ -66,7 +66,7 @@ impl Walk<'_> {
                 tidy::replace_if_trivial(self.graph, phi, &mut self.replacements);
             }
             self.nodes();
-            self.pass_constants_round();
+            self.pass_constants_on();
             memory_after[block] = Some(std::mem::take(&mut self.memory));
         }
     }
@@ -80,18 +80,15 @@ impl Walk<'_> {
         }
     }
 
-    /// A loop's variable that comes round as the constant that it began with is that constant.
-    fn pass_constants_round(&mut self) {
-        let [header] = self.graph[self.block].successors[..] else { return };
-        if !self.cfg.is_back_edge(self.block, header) {
-            return;
-        }
-        let position = self.graph.position_among_predecessors(self.block, header);
-        for phi in self.graph[header].phis.clone() {
-            let constant = self.facts.constant(self.graph, self.replacements.resolve(self.graph[phi].inputs[position]));
-            if let Some(constant) = constant.filter(|&constant| constant == self.graph[phi].inputs[0]) {
+    /// Where a test has shown a phi's input to be a constant that the phi also gets otherwise, it may be just that.
+    fn pass_constants_on(&mut self) {
+        let [join] = self.graph[self.block].successors[..] else { return };
+        let position = self.graph.position_among_predecessors(self.block, join);
+        for phi in self.graph[join].phis.clone() {
+            let inputs: Inputs = self.graph[phi].inputs.iter().map(|&input| self.replacements.resolve(input)).collect();
+            if let Some(constant) = self.facts.constant(self.graph, inputs[position]).filter(|it| inputs.contains(it)) {
                 self.graph.nodes[phi].inputs[position] = constant;
-                self.has_more = true;
+                self.has_more |= self.cfg.is_back_edge(self.block, join);
             }
         }
     }

@@ -1,5 +1,5 @@
 //! Removes what only the passes need: checked copies, loop entries, and the stack check of a method that calls nothing.
-//! No node may move afterwards.
+//! No node that rests on a check may move afterwards.
 
 use crate::ir::{BlockId, Graph, Op, Place, Replacements};
 use rustc_hash::FxHashSet;

@@ -2,9 +2,8 @@
 //! Once such a bytecode has become ordinary and keeps running, its code is retired so that it is compiled again.
 
 use super::frames;
-use crate::code::REGISTRY;
-use crate::tuning::STALE_BYTECODE_RUNS;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use crate::code::Registry;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::fence;
 use vm_classfile::{BasicType, Bci, Instruction, InvokeKind, Kind, MethodDescriptor};
 use vm_core::ExceptionKind::NullPointerException;
@@ -36,18 +35,11 @@ pub fn execute(thread: &Thread, exit: usize) -> JResult<u64> {
         let mut bytecode = Bytecode { thread, method, bci, instruction, operands, must_delegate };
         let result = bytecode.run()?;
         if !bytecode.must_delegate {
-            count_stale_run(thread, exit);
+            let code = frames::caller_of(thread, exit).expect("compiled code asked").code;
+            code.count_stale_run().inspect(|&id| Registry::retire_one(thread, id, "resolved"));
         }
         Ok(result.to_bits())
     })
-}
-
-fn count_stale_run(thread: &Thread, exit: usize) {
-    let code = frames::caller_of(thread, exit).expect("compiled code asked").code;
-    if code.stale_runs.fetch_add(1, Relaxed) == STALE_BYTECODE_RUNS {
-        let id = code.identity.id;
-        thread.stop_world(|world| REGISTRY.lock().retire(world, "resolved", |code| code.identity.id == id));
-    }
 }
 
 fn operand_kinds(method: MethodRef, instruction: Instruction) -> Vec<Kind> {

@@ -10,11 +10,12 @@
 
 use super::frames::{self, CompiledFrame};
 use super::{Return, return_from};
-use crate::code::{Location, REGISTRY};
+use crate::code::{Location, REGISTRY, Registry};
 use crate::ir::{self, FrameState, Reason, VirtualObject};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
-use std::sync::atomic::{Ordering::Release, fence};
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::atomic::fence;
 use vm_core::engines::{LoopExit, ResumedFrame, Resumption};
 use vm_core::profile::Surprises;
 use vm_core::{JResult, Thread, Value, log_line, vm};
@@ -71,10 +72,13 @@ fn log(frame: CompiledFrame, reason: impl FnOnce() -> String) {
 
 fn deoptimize(thread: &Thread, frame: CompiledFrame, how: Resumption) -> Return {
     let (frame_pointer, is_osr) = (frame.frame_pointer, frame.code.identity.osr_bci.is_some());
+    let worn_out = (!frame.code.is_entrant.load(Relaxed)).then(|| frame.code.count_stale_run()).flatten();
     let rebuilt = thread.scope(|| {
         let snapshot = Snapshot::of(thread, frame, how);
         frame.end(thread);
         frames::set_exit(thread, frame_pointer);
+        // Code that calls itself would otherwise keep making frames that lose the same bet.
+        worn_out.inspect(|&id| Registry::retire_one(thread, id, "uncommon trap"));
         snapshot.rebuild(thread)
     });
     let outcome = rebuilt.and_then(|(frames, how)| match is_osr {

@@ -3,6 +3,8 @@
 //! Threads update the counts without synchronisation, so they are approximate. Only a zero is ever relied on, and
 //! then behind a guard.
 
+pub(crate) mod further_receivers;
+
 use crate::{Class, ClassRef};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU16, AtomicU32, Ordering::Relaxed};
@@ -63,18 +65,38 @@ pub struct Site {
 }
 
 impl Site {
+    /// Tells whether the class is one of the first two.
     #[inline(always)]
-    pub fn record_class(&self, class: ClassRef) {
+    pub fn record_class(&self, class: ClassRef) -> bool {
         let address = class.address() as u32;
         for (known, count) in self.classes.iter().zip(&self.counts) {
             let seen = known.load(Relaxed);
             if seen == address || seen == 0 {
                 known.store(address, Relaxed);
                 count.increment();
-                return;
+                return true;
             }
         }
         self.other_classes.increment();
+        false
+    }
+
+    #[inline(always)]
+    pub fn record_receiver(&self, class: ClassRef) {
+        if !self.record_class(class) {
+            further_receivers::record(self, class);
+        }
+    }
+
+    /// As `classes`, with the further receivers of a call. Those are hints: one may belong to another call.
+    pub fn receivers(&self) -> (Vec<(ClassRef, u32)>, u32) {
+        let (mut classes, mut others) = self.classes();
+        for (class, count) in (others > 0).then(|| further_receivers::of(self)).into_iter().flatten() {
+            classes.push((class, count));
+            others = others.saturating_sub(count);
+        }
+        classes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        (classes, others)
     }
 
     /// The recorded classes with their counts, commonest first, and the count of all others.
@@ -132,6 +154,8 @@ bitflags::bitflags! {
         const UNATTRIBUTED = 8192;
         /// Two objects or arrays that this loop uses were one.
         const ALIAS = 16384;
+        /// A dividend was negative.
+        const NEGATIVE = 32768;
     }
 }
 
@@ -152,6 +176,7 @@ impl Surprises {
             Self::ALLOCATION => "allocation needed a collection",
             Self::ARRAY_CLASS => "array is of a subclass",
             Self::ALIAS => "loop reads and writes one array under two names",
+            Self::NEGATIVE => "first negative dividend",
             Self::UNATTRIBUTED => "one of several bets near here failed",
             _ => "rare case left to the interpreter",
         }
