@@ -22,6 +22,7 @@ const PASSES: &[(&str, &str)] = &[
     ("vectorize", "vectorize"),
     ("unrolling", "unrolling"),
     ("merged-checks", "mergedChecks"),
+    ("dead-stores", "deadStores"),
     ("polls", "polls"),
 ];
 

@@ -35,6 +35,14 @@ fn math_op(intrinsic: Intrinsic) -> Option<MathOp> {
     })
 }
 
+fn pushing<'a>(compute: impl FnOnce(&mut Builder<'a>) -> Value) -> impl FnOnce(&mut Builder<'a>) -> Flow {
+    |builder| {
+        let value = compute(builder);
+        builder.push(value);
+        Ok(())
+    }
+}
+
 impl Builder<'_> {
     /// `None`, with nothing emitted, if the method is to be called or inlined as usual.
     pub(super) fn intrinsic(
@@ -132,6 +140,9 @@ impl Builder<'_> {
             IsInterface => {
                 self.known_mirrored_class(arguments[0]).map(|class| self.graph.int(class.is_interface().into()))?
             }
+            HashCode | IdentityHashCode if self.graph[arguments[0]].stamp.is_non_null => {
+                self.identity_hash(arguments[0])
+            }
             IsInstance => self.is_instance_of_mirror(arguments[1], arguments[0]),
             RefersTo => {
                 let offset = self.graph.long(vm().known().reference_referent.bytes() as i64);
@@ -162,24 +173,36 @@ impl Builder<'_> {
         }))
     }
 
+    /// The result of `usual` if the comparison holds, and else that of `rare`.
+    fn either(
+        &mut self,
+        comparison: Comparison,
+        usual: impl FnOnce(&mut Self) -> Value,
+        rare: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        let _ = self.choose(comparison, 0.9, pushing(usual), pushing(rare));
+        let result = self.peek(1);
+        self.drop_slots(1);
+        result
+    }
+
+    /// The leaf is needed only the first time.
+    fn identity_hash(&mut self, object: Value) -> Value {
+        let (offset, shift) = (self.graph.long(STATE_OFFSET as i64), self.graph.int(HASH_SHIFT as i32));
+        let state = self.pure(Op::Load(Place::Raw(BasicType::Int), MemoryOrder::Plain), Kind::Int, &[object, offset]);
+        let hash = self.binary(BinaryOp::Ushr, state, shift);
+        let is_assigned = self.is_true(hash);
+        self.either(is_assigned, |_| hash, |builder| builder.pure(Op::Leaf(Intrinsic::HashCode), Kind::Int, &[object]))
+    }
+
     fn is_instance_of_mirror(&mut self, object: Value, mirror: Value) -> Value {
         let is_not_null = self.is_not_null(object);
         let on_object = |builder: &mut Self| {
             let object = builder.refine(object, Stamp::default().non_null());
             let is_instance = builder.is_instance_of_class_in(object, mirror);
-            let answer = builder.boolean_of(is_instance);
-            builder.push(answer);
-            Ok(())
+            builder.boolean_of(is_instance)
         };
-        let on_null = |builder: &mut Self| {
-            let zero = builder.graph.int(0);
-            builder.push(zero);
-            Ok(())
-        };
-        let _ = self.choose(is_not_null, 0.9, on_object, on_null);
-        let answer = self.peek(1);
-        self.drop_slots(1);
-        answer
+        self.either(is_not_null, on_object, |builder| builder.graph.int(0))
     }
 
     fn is_instance_of_class_in(&mut self, object: Value, mirror: Value) -> Comparison {

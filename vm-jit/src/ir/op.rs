@@ -273,6 +273,11 @@ impl Op {
         }
     }
 
+    pub fn divides(self) -> bool {
+        use MathOp::*;
+        matches!(self, Op::Binary(BinaryOp::Div | BinaryOp::Rem) | Op::Math(UnsignedDivide | UnsignedRemainder))
+    }
+
     pub fn allocates(self) -> bool {
         matches!(self, Op::New(..) | Op::NewArray(..) | Op::Box(..))
     }

@@ -165,7 +165,10 @@ impl Lowering<'_> {
         let known_size = self.graph.bits(node.inputs[1]).map(|length| array_size(size_shift(element), length as usize));
         let size = known_size.ok_or_else(|| {
             let wide = self.widen(length);
-            let bytes = self.builder.ins().ishl_imm_u(wide, i64::from(size_shift(element)));
+            let bytes = match size_shift(element) {
+                0 => wide,
+                shift => self.builder.ins().ishl_imm_u(wide, i64::from(shift)),
+            };
             let padded = self.builder.ins().iadd_imm_s(bytes, (ELEMENTS_OFFSET + ALIGNMENT - 1) as i64);
             self.builder.ins().band_imm_s(padded, -(ALIGNMENT as i64))
         });

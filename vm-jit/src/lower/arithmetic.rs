@@ -1,7 +1,7 @@
 //! Arithmetic.
 
 use super::{Lowering, type_of};
-use crate::ir::{MathOp, Node, Op};
+use crate::ir::{MathOp, Node, Op, Value};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use vm_classfile::{BasicType, BinaryOp, Kind};
@@ -13,7 +13,7 @@ extern "C" fn remainder<const IS_DOUBLE: bool>(dividend: u64, divisor: u64) -> u
 }
 
 impl Lowering<'_> {
-    pub(super) fn arithmetic(&mut self, node: &Node) -> clif::Value {
+    pub(super) fn arithmetic(&mut self, node: &Node, dying: &[Value]) -> clif::Value {
         let kind = node.kind.expect("arithmetic has a result");
         let is_float = type_of(kind).is_float();
         if let Op::Select(test) = node.op {
@@ -31,8 +31,8 @@ impl Lowering<'_> {
             let function = if kind == Kind::Double { remainder::<true> } else { remainder::<false> };
             return self.call_function(function as usize, node).expect("it has a result");
         }
-        if let (Op::Binary(op @ (BinaryOp::Div | BinaryOp::Rem)), false) = (node.op, is_float) {
-            return self.divide(node, op);
+        if node.op.divides() && !is_float {
+            return self.divide(node);
         }
         let inputs: smallvec::SmallVec<[_; 3]> = node.inputs.iter().map(|&input| self.get(input)).collect();
         match node.op {
@@ -40,6 +40,9 @@ impl Lowering<'_> {
             // Cranelift joins this with an `and` or `or` that uses it.
             Op::Binary(BinaryOp::Xor) if self.graph.integer(node.inputs[1]) == Some(-1) => {
                 self.builder.ins().bnot(inputs[0])
+            }
+            Op::Binary(BinaryOp::And) if let Some(unsigned) = self.extend_with_zeroes(node, inputs[0], dying) => {
+                unsigned
             }
             Op::Binary(op) => self.integer_binary(op, inputs[0], inputs[1]),
             Op::Negate if is_float => self.builder.ins().fneg(inputs[0]),
@@ -54,6 +57,25 @@ impl Lowering<'_> {
             Op::Compare(unordered) => self.compare(inputs[0], inputs[1], unordered),
             Op::Math(op) => self.math(op, type_of(kind), &inputs),
             _ => unreachable!("not arithmetic"),
+        }
+    }
+
+    /// `bytes[i] & 0xff` and `n & 0xffffffffL`, which are how Java says unsigned.
+    fn extend_with_zeroes(&mut self, mask: &Node, operand: clif::Value, dying: &[Value]) -> Option<clif::Value> {
+        use clif::{InstructionData as Data, Opcode};
+        let definition = self.builder.func.dfg.value_def(operand).inst()?;
+        let (masked, earlier) = (mask.inputs[0], &self.graph[self.block].nodes[..self.position]);
+        let is_sole_use = || {
+            matches!(self.graph[masked].op, Op::Load(..)) && earlier.last() == Some(&masked) && dying.contains(&masked)
+        };
+        match (self.builder.func.dfg.insts[definition], self.graph.bits(mask.inputs[1])?, mask.kind?) {
+            (Data::Unary { opcode: Opcode::Sextend, arg }, 0xffff_ffff, Kind::Long) => Some(self.widen(arg)),
+            (Data::Load { opcode: Opcode::Sload8, arg, offset, .. }, 0xff, Kind::Int) if is_sole_use() => {
+                self.builder.func.layout.remove_inst(definition);
+                let extended = self.builder.ins().uload8(types::I64, super::memory::ANY_ALIGNMENT, arg, offset);
+                Some(self.narrow(extended))
+            }
+            _ => None,
         }
     }
 
@@ -144,8 +166,7 @@ impl Lowering<'_> {
             MathOp::FusedMultiplyAdd => ins.fma(first, inputs[1], inputs[2]),
             MathOp::MultiplyHigh => ins.smulhi(first, inputs[1]),
             MathOp::UnsignedMultiplyHigh => ins.umulhi(first, inputs[1]),
-            MathOp::UnsignedDivide => ins.udiv(first, inputs[1]),
-            MathOp::UnsignedRemainder => ins.urem(first, inputs[1]),
+            MathOp::UnsignedDivide | MathOp::UnsignedRemainder => unreachable!("these are divisions"),
             MathOp::BitCount => ins.popcnt(first),
             MathOp::LeadingZeros => ins.clz(first),
             MathOp::TrailingZeros => ins.ctz(first),

@@ -192,7 +192,7 @@ impl Backend {
             own_method: (task.tier == Tier::Optimizing && task.osr_bci.is_none()).then(|| task.method.address() as u64),
             last_quotient: None,
             last_address: None,
-            computed_with: super::sites::find_operands(graph),
+            deferred: super::deferred::Deferred::new(graph),
             reduced: Vec::new(),
             parameters: builder.block_params(entry).to_vec(),
             home_area: builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 0, 3)),

@@ -1,10 +1,13 @@
 //! Integer division. One by a constant becomes a multiplication, by Granlund and Montgomery's method.
 
 use super::Lowering;
-use crate::ir::{Node, Op};
+use crate::ir::{BlockId, MathOp, Node, Op, Value};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use vm_classfile::BinaryOp;
+
+/// The block, the operation and the operands of a division.
+pub type Division = (BlockId, Op, [Value; 2]);
 
 /// The multiplier and the shift after which `x / divisor` only needs one added for a negative `x` of `width` bits.
 fn reciprocal(divisor: u64, width: u32) -> (u64, u32) {
@@ -13,21 +16,24 @@ fn reciprocal(divisor: u64, width: u32) -> (u64, u32) {
 }
 
 impl Lowering<'_> {
-    /// `Div` or `Rem`, whose divisor is not zero.
-    pub(super) fn divide(&mut self, node: &Node, op: BinaryOp) -> clif::Value {
+    /// A quotient or remainder, signed or not, whose divisor is not zero.
+    pub(super) fn divide(&mut self, node: &Node) -> clif::Value {
+        let is_signed = matches!(node.op, Op::Binary(_));
+        let division = if is_signed { Op::Binary(BinaryOp::Div) } else { Op::Math(MathOp::UnsignedDivide) };
         let operands = [node.inputs[0], node.inputs[1]];
         let [dividend, divisor] = operands.map(|operand| self.get(operand));
-        let constant = self.graph.integer(operands[1]).filter(|constant| constant.unsigned_abs() > 1);
+        let constant = self.graph.integer(operands[1]).filter(|constant| is_signed && constant.unsigned_abs() > 1);
         let [dividend_bounds, divisor_bounds] = operands.map(|operand| self.graph.bounds(operand));
-        let is_unsigned = dividend_bounds.0 >= 0 && divisor_bounds.0 >= 0;
-        let known = self.last_quotient.filter(|&(block, divided, _)| (block, divided) == (self.block, operands));
+        let is_unsigned = !is_signed || (dividend_bounds.0 >= 0 && divisor_bounds.0 >= 0);
+        let key = (self.block, division, operands);
+        let known = self.last_quotient.filter(|&(last, _)| last == key);
         let quotient = match (known, constant) {
             (Some((.., quotient)), _) => quotient,
             (_, Some(constant)) => {
                 let quotient = self.divide_by_constant(dividend, constant.unsigned_abs(), dividend_bounds.0 < 0);
                 if constant < 0 { self.builder.ins().ineg(quotient) } else { quotient }
             }
-            _ if op == BinaryOp::Rem && !self.is_divided_soon(node) => {
+            _ if node.op != division && !self.is_divided_soon(node, division) => {
                 let ins = self.builder.ins();
                 return if is_unsigned { ins.urem(dividend, divisor) } else { ins.srem(dividend, divisor) };
             }
@@ -35,8 +41,8 @@ impl Lowering<'_> {
             _ if matches!(divisor_bounds, (..0, -1..)) => self.divide_by_any(dividend, divisor),
             _ => self.builder.ins().sdiv(dividend, divisor),
         };
-        self.last_quotient = Some((self.block, operands, quotient));
-        if op == BinaryOp::Div {
+        self.last_quotient = Some((key, quotient));
+        if node.op == division {
             return quotient;
         }
         let product = match constant.filter(|&constant| constant > 0 && constant.count_ones() == 1) {
@@ -47,9 +53,9 @@ impl Lowering<'_> {
     }
 
     /// Whether the quotient of a remainder's operands is needed too, so that one division can give both.
-    fn is_divided_soon(&self, remainder: &Node) -> bool {
+    fn is_divided_soon(&self, remainder: &Node, division: Op) -> bool {
         let mut following = self.following_nodes().take(16);
-        following.any(|node| node.op == Op::Binary(BinaryOp::Div) && node.inputs == remainder.inputs)
+        following.any(|node| node.op == division && node.inputs == remainder.inputs)
     }
 
     fn divide_by_constant(&mut self, dividend: clif::Value, divisor: u64, may_be_negative: bool) -> clif::Value {

@@ -108,14 +108,15 @@ impl Lowering<'_> {
     }
 
     fn encode(&mut self, value: Value, stored: BasicType) -> clif::Value {
-        if let Some(address) = self.graph.bits(value).filter(|_| stored == BasicType::Reference) {
-            return self.constant(types::I32, address as usize >> REFERENCE_SHIFT);
+        let wanted = stored_type(stored);
+        if let Some(bits) = self.graph.bits(value).filter(|_| wanted.is_int()) {
+            let shift = if stored == BasicType::Reference { REFERENCE_SHIFT } else { 0 };
+            return self.constant(wanted, bits as usize >> shift);
         }
         let mut register = self.get(value);
         if stored == BasicType::Reference {
             register = self.builder.ins().ushr_imm_u(register, i64::from(REFERENCE_SHIFT));
         }
-        let wanted = stored_type(stored);
         if self.builder.func.dfg.value_type(register) == wanted {
             register
         } else {

@@ -8,6 +8,7 @@ mod arithmetic;
 mod backend;
 mod calls;
 mod control;
+mod deferred;
 mod division;
 mod liveness;
 mod locations;
@@ -53,13 +54,12 @@ struct Lowering<'a> {
 
     /// The ints that index arrays. They travel in 64 bits, so that an address needs no extension.
     indices: EntitySet<Value>,
-    /// The values that are some node's input, and not just part of a state.
-    computed_with: EntitySet<Value>,
+
     /// The ints that were cut from a value whose upper half is zero, with that value.
     extended: FxHashMap<clif::Value, clif::Value>,
 
-    /// The block, the operands and the result of the last division.
-    last_quotient: Option<(BlockId, [Value; 2], clif::Value)>,
+    deferred: deferred::Deferred,
+    last_quotient: Option<(division::Division, clif::Value)>,
     /// Of the last access since a call.
     last_address: Option<(memory::AddressKey, (clif::Value, i32))>,
     /// The results of the last vector loop.
@@ -116,7 +116,7 @@ impl Lowering<'_> {
                 return Some(self.load(type_of(self.graph.kind(value)), self.parameters[1], usize::from(slot) * 8));
             }
             Op::Binary(_) | Op::Negate | Op::Convert(_) | Op::Compare(_) | Op::Math(_) | Op::Select(_) => {
-                return Some(self.arithmetic(node));
+                return Some(self.deferrable(value, |lowering| lowering.arithmetic(node, dying)));
             }
             Op::ClassOf | Op::ArrayLength | Op::Metadata(..) | Op::ThreadReference(_) => {
                 return Some(self.read_fixed(node));
@@ -160,9 +160,7 @@ impl Lowering<'_> {
     }
 
     fn constant(&mut self, integer_type: clif::Type, bits: usize) -> clif::Value {
-        self.builder
-            .ins()
-            .iconst(integer_type, if integer_type == types::I32 { bits as u32 as i64 } else { bits as i64 })
+        self.builder.ins().iconst(integer_type, (bits & usize::MAX >> (usize::BITS - integer_type.bits())) as i64)
     }
 
     fn load(&mut self, loaded: clif::Type, base: clif::Value, offset: usize) -> clif::Value {

@@ -3,14 +3,14 @@
 use super::Lowering;
 use super::locations::Whereabouts;
 use crate::code::{HomeSlot, Site};
-use crate::ir::{Graph, Node, Op, Reason, StateId, Test, Value};
+use crate::ir::{Node, Op, Reason, StateId, Test, Value};
 use crate::runtime::Helper;
 use crate::tuning::STRESS_GUARD_PERIOD;
-use cranelift_codegen::entity::EntitySet;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, SourceLoc, TrapCode, types};
 use std::sync::atomic::AtomicU32;
-use vm_classfile::{BinaryOp, Kind};
+use vm_classfile::Kind;
 use vm_core::profile::Surprises;
 use vm_core::{Thread, vm};
 
@@ -27,13 +27,6 @@ pub struct Exit {
 
 /// Guards share an exit if they have one state, one reason or only evident ones, and the same values in registers.
 pub type ExitKey = (StateId, Option<Reason>, bool, Vec<(Value, clif::Value)>);
-
-pub fn find_operands(graph: &Graph) -> EntitySet<Value> {
-    let mut operands = EntitySet::new();
-    let nodes = graph.blocks.values().flat_map(|block| block.phis.iter().chain(&block.nodes));
-    operands.extend(nodes.flat_map(|&node| graph[node].inputs.iter().copied()));
-    operands
-}
 
 impl Lowering<'_> {
     /// Makes a site of the one call that `emit` adds.
@@ -62,25 +55,13 @@ impl Lowering<'_> {
         values
     }
 
-    /// Computes again a sum that only states need, such as the counter in an unrolled turn, so the fast path can drop it.
-    fn compute_here(&mut self, value: Value, register: clif::Value) -> Option<clif::Value> {
-        (self.graph[value].op == Op::Binary(BinaryOp::Add) && !self.computed_with.contains(value)).then_some(())?;
-        let (addend, dfg) = (self.graph.integer(self.graph[value].inputs[1])?, &self.builder.func.dfg);
-        let clif::InstructionData::Binary { opcode: clif::Opcode::Iadd, args: [base, _] } =
-            dfg.insts[dfg.value_def(register).inst()?]
-        else {
-            return None;
-        };
-        Some(self.builder.ins().iadd_imm_s(base, addend))
-    }
-
     fn store_in_scratch(&mut self, values: &[(Value, clif::Value)]) -> Box<[(Value, HomeSlot)]> {
         while self.scratch.len() < values.len() {
             let slot = self.new_slot();
             self.scratch.push(slot);
         }
-        for (index, &(value, register)) in values.iter().enumerate() {
-            let register = self.compute_here(value, register).unwrap_or(register);
+        for (index, &(_, register)) in values.iter().enumerate() {
+            let register = self.compute_again(register);
             self.store_in_slot(register, self.scratch[index]);
         }
         values.iter().map(|&(value, _)| value).zip(self.scratch.iter().copied()).collect()

@@ -3,6 +3,7 @@
 
 mod closed_forms;
 mod dead_code;
+mod dead_stores;
 mod duplication;
 mod escape;
 mod facts;
@@ -46,6 +47,7 @@ const RANGE_CHECKS: Pass = Pass("range-checks", range_checks::run);
 const VECTORIZE: Pass = Pass("vectorize", vectorize::run);
 const UNROLLING: Pass = Pass("unrolling", unrolling::partly);
 const MERGED_CHECKS: Pass = Pass("merged-checks", merged_checks::run);
+const DEAD_STORES: Pass = Pass("dead-stores", dead_stores::run);
 const POLLS: Pass = Pass("polls", polls::run);
 
 /// Nested loops are removed from the inside out, up to this depth.
@@ -65,7 +67,11 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
         UNROLLING,
         POLLS,
     ];
-    [REDUNDANCY, ESCAPE, SELECTS, MERGED_CHECKS].into_iter().chain(on_loops).map(|pass| pass.0).chain(["inlining"])
+    [REDUNDANCY, ESCAPE, SELECTS, MERGED_CHECKS, DEAD_STORES]
+        .into_iter()
+        .chain(on_loops)
+        .map(|pass| pass.0)
+        .chain(["inlining"])
 }
 
 pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
@@ -108,6 +114,7 @@ pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
             run(graph, &[UNROLLING, REDUNDANCY]);
         }
         run(graph, &[MERGED_CHECKS]);
+        run(graph, &[DEAD_STORES]);
     }
     strip::run(graph);
     if has_loop && task.tier == Tier::Optimizing {

@@ -4,7 +4,7 @@
 use super::tidy;
 use crate::ir::*;
 use rustc_hash::FxHashMap;
-use vm_classfile::{BinaryOp, Kind};
+use vm_classfile::Kind;
 
 const MAX_NODES: usize = 4;
 const MAX_SELECTS: usize = 2;
@@ -33,9 +33,7 @@ pub fn run(graph: &mut Graph) -> bool {
 
 fn is_cheap(node: &Node) -> bool {
     let is_integer = matches!(node.kind, Some(Kind::Int | Kind::Long));
-    is_integer
-        && matches!(node.op, Op::Binary(_) | Op::Negate | Op::Convert(_))
-        && !matches!(node.op, Op::Binary(BinaryOp::Div | BinaryOp::Rem))
+    is_integer && matches!(node.op, Op::Binary(_) | Op::Negate | Op::Convert(_)) && !node.op.divides()
 }
 
 /// Merges the two ways into the first, which then leads on alone.

@@ -1,8 +1,9 @@
-//! Removes what only the passes need: checked copies, loop entries, and the stack check of a method that calls nothing.
-//! No node that rests on a check may move afterwards.
+//! Removes what only the passes need: checked copies, loop entries, the narrowing of stored values, and the stack check
+//! of a method that calls nothing. No node that rests on a check may move afterwards.
 
-use crate::ir::{BlockId, Graph, Op, Place, Replacements};
+use crate::ir::{BlockId, Graph, Op, Place, Replacements, Value};
 use rustc_hash::FxHashSet;
+use vm_classfile::{BasicType, BinaryOp};
 
 pub fn run(graph: &mut Graph) {
     let mut replacements = Replacements::default();
@@ -11,6 +12,7 @@ pub fn run(graph: &mut Graph) {
         graph[value].copied().inspect(|&copied| replacements.replace(value, copied));
     }
     replacements.apply(graph);
+    placed.iter().for_each(|&value| store_without_narrowing(graph, value));
     graph.blocks.keys().for_each(|block| fold_index_addends(graph, block));
     for &value in placed.iter().filter(|&&value| replacements.is_replaced(value)) {
         graph.nodes[value].stop_copying();
@@ -22,6 +24,29 @@ pub fn run(graph: &mut Graph) {
         block.nodes.retain(|&value| !is_spent(graph.nodes[value].op));
     }
     super::tidy::run(graph);
+}
+
+/// A store keeps the low bits of its value anyway.
+fn store_without_narrowing(graph: &mut Graph, store: Value) {
+    let Op::Store(place, _) = graph[store].op else { return };
+    let stored_bits = match place.basic_type() {
+        BasicType::Byte => 0xff,
+        BasicType::Char | BasicType::Short => 0xffff,
+        _ => return,
+    };
+    loop {
+        let node = &graph[graph[store].inputs[place.input_count()]];
+        let kept_bits = match node.op {
+            Op::Convert(BasicType::Byte) => 0xff,
+            Op::Convert(BasicType::Char | BasicType::Short) => 0xffff,
+            Op::Binary(BinaryOp::And) => graph.integer(node.inputs[1]).unwrap_or(0),
+            _ => 0,
+        };
+        if kept_bits & stored_bits != stored_bits {
+            return;
+        }
+        graph.nodes[store].inputs[place.input_count()] = node.inputs[0];
+    }
 }
 
 /// Moves the constant of an index such as `i + 1` into the access, where it costs nothing. The index is in range, so if

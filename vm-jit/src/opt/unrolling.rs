@@ -23,17 +23,17 @@ pub fn partly(graph: &mut Graph) -> bool {
     transform_hot_loops(graph, |graph, view| unroll_partly(graph, view).is_some())
 }
 
-/// The counter and its constant step, if the loop is one that could gain.
-fn simple_counter(graph: &Graph, view: &LoopView) -> Option<(Counter, i64)> {
+/// The counter, if the loop is one that could gain, and its step if that is a small constant.
+fn simple_counter(graph: &Graph, view: &LoopView) -> Option<(Counter, Option<i64>)> {
     (view.is_innermost && !view.nodes(graph).any(|node| graph[node].op.is_call())).then_some(())?;
     let counter = view.counter(graph)?;
-    let step = graph.integer(counter.step).filter(|step| step.unsigned_abs() < 1 << 16)?;
+    let step = graph.integer(counter.step).filter(|step| step.unsigned_abs() < 1 << 16);
     // Then a value that passes the test has not wrapped on its way there.
-    (counter.lead == 0 || counter.lead == step).then_some((counter, step))
+    (counter.lead == 0 || Some(counter.lead) == step).then_some((counter, step))
 }
 
 fn unroll_completely(graph: &mut Graph, view: &LoopView) -> Option<()> {
-    let (counter, step) = simple_counter(graph, view)?;
+    let (counter, Some(step)) = simple_counter(graph, view)? else { return None };
     (graph.kind(counter.phi) == Kind::Int && matches!(graph[counter.test.0].op, Op::Branch(_))).then_some(())?;
     let ((base, start), (limit_base, limit)) = (graph.as_sum(counter.start), graph.as_sum(counter.limit));
     let distance = (limit - start - counter.lead) * step.signum() + i64::from(counter.includes_limit);
@@ -69,14 +69,14 @@ fn unroll_completely(graph: &mut Graph, view: &LoopView) -> Option<()> {
 fn unroll_partly(graph: &mut Graph, view: &LoopView) -> Option<()> {
     let (counter, step) = simple_counter(graph, view)?;
     let affordable = (PARTIAL_BUDGET / view.size(graph)).min((view.trips(graph) / MIN_ROUNDS) as usize);
-    let turns = 1 << affordable.min(MAX_TURNS_AT_A_TIME).checked_ilog2().unwrap_or(0);
+    let turns = 1 << affordable.min(step.map_or(1, |_| MAX_TURNS_AT_A_TIME)).checked_ilog2().unwrap_or(0);
     let gains_alone = || {
         let is_tested_first = counter.test.1 == view.header && counter.lead == 0;
         is_tested_first && view.size(graph) <= PARTIAL_BUDGET && view.trips(graph) >= MIN_ROUNDS / 2.0
     };
     ((turns > 1 || gains_alone()) && !view.nodes(graph).any(|node| graph[node].op.is_slow())).then_some(())?;
 
-    let bound = bound_for(graph, view, counter, counter.lead + (turns - 1) * step);
+    let bound = bound_for(graph, view, counter, counter.lead + (turns - 1) * step.unwrap_or(0));
     let position = graph[view.header].phis.iter().position(|&phi| phi == counter.phi)?;
     let condition = if counter.includes_limit && turns == 1 { Condition::Le } else { Condition::Lt };
     let test = Test::signed(if counter.counts_up { condition } else { condition.swapped() });
