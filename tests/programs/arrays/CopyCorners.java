@@ -45,12 +45,19 @@ public class CopyCorners {
         return 1;
     }
 
+    static long nothing(int from, int to) {
+        System.arraycopy(BYTES, from, BYTES, to, 0);
+        return 1;
+    }
+
     public static void main(String[] args) {
-        for (int i = 0; i < 80;
-                i++) LONGS[i] = (long) (BOXES[i] = (int) (CHARS[i] = (char) -(BYTES[i] = (byte) i))) << 24;
+        for (int i = 0; i < 80; i++) {
+            LONGS[i] = (long) (BOXES[i] = (int) (CHARS[i] = (char) -(BYTES[i] = (byte) i))) << 24;
+        }
         Check.corners("overlap", 70 * 9, i -> overlap(i % 3 * 4, i / 3 % 3 * 3, i / 9), i -> overlap(1, 0, 1));
         Check.corners("ranges", 512, i -> ranges(RANGE[i & 7], RANGE[i >> 3 & 7], RANGE[i >> 6]),
                 i -> ranges(1, 0, i & 3));
+        Check.corners("nothing", 16, i -> nothing(79 + i % 4, 2 - i / 4), i -> nothing(80, 0));
         Check.corners("types", 11 * 11 * 3, i -> types(i % 11, i / 11 % 11, new int[] {2, 0, 3}[i / 121]),
                 i -> types(1, 0, 2));
         String[] target = {"-", "-", "-", "-"};

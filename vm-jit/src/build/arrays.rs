@@ -106,7 +106,7 @@ impl Builder<'_> {
         let &[source, from, target, to, count] = arguments else { return None };
         let element =
             self.element_class(source).filter(|&it| it.is_primitive() && self.element_class(target) == Some(it))?;
-        let count = self.graph.integer(count).filter(|count| (1..=MAX_ONE_BY_ONE).contains(count))? as i32;
+        let count = self.graph.integer(count).filter(|count| (0..=MAX_ONE_BY_ONE).contains(count))? as i32;
         let place = Place::element_of(element.basic_type);
         let places =
             self.checked_range(source, from, count).and_then(|from| Ok((from, self.checked_range(target, to, count)?)));
@@ -123,6 +123,9 @@ impl Builder<'_> {
     fn checked_range(&mut self, array: Value, start: Value, count: i32) -> Flow<Vec<[Value; 2]>> {
         let array = self.guard_non_null(array, Surprises::INTRINSIC)?;
         let length = self.pure(Op::ArrayLength, Kind::Int, &[array]);
+        if count == 0 {
+            self.guard((Test(Relation::Unsigned(Condition::Le)), start, length), Surprises::INTRINSIC, None)?;
+        }
         let checked = |ahead: i32| {
             let ahead = self.graph.int(ahead);
             let index = self.binary(BinaryOp::Add, start, ahead);

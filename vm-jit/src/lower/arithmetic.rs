@@ -29,7 +29,7 @@ impl Lowering<'_> {
         }
         if node.op == Op::Binary(BinaryOp::Rem) && is_float {
             let function = if kind == Kind::Double { remainder::<true> } else { remainder::<false> };
-            return self.call_function(function as usize, node).expect("it has a result");
+            return self.call_function(function as usize, node, dying).expect("it has a result");
         }
         if node.op.divides() && !is_float {
             return self.divide(node);

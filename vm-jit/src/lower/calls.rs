@@ -145,6 +145,7 @@ impl Lowering<'_> {
             self.locations.forget(value);
         }
         self.vacate_registers();
+        self.locations.remembered.clear();
         let references = self.movable_references().into_iter().map(|value| self.home(value)).collect();
         let site = Site { return_offset: 0, state, catches, reason: None, references, stored: Box::default() };
         let is_recursive = helper.is_none() && self.is_own_method(node.inputs[0], &arguments, node.kind);
@@ -180,15 +181,18 @@ impl Lowering<'_> {
         self.result_of(call, result)
     }
 
-    /// Calls Rust code that neither throws nor reaches a safepoint, and so needs no site.
-    pub(super) fn call_function(&mut self, function: usize, node: &Node) -> Option<clif::Value> {
+    /// Calls Rust code that neither throws nor reaches a safepoint, and so needs no site. Values go home all the same:
+    /// Cranelift knows no frequencies, and for one rare call would keep them in memory throughout a loop.
+    pub(super) fn call_function(&mut self, function: usize, node: &Node, dying: &[Value]) -> Option<clif::Value> {
         let arguments: Vec<_> = node.inputs.iter().map(|&input| self.get_bits(input)).collect();
+        dying.iter().for_each(|&value| self.locations.forget(value));
+        self.vacate_registers();
         let function = self.constant(types::I64, function);
         self.call_address(CallConv::SystemV, function, &arguments, node.kind)
     }
 
-    pub(super) fn leaf(&mut self, node: &Node, intrinsic: Intrinsic) -> Option<clif::Value> {
-        self.call_function(intrinsic.leaf().expect("the builder saw the leaf").function as usize, node)
+    pub(super) fn leaf(&mut self, node: &Node, intrinsic: Intrinsic, dying: &[Value]) -> Option<clif::Value> {
+        self.call_function(intrinsic.leaf().expect("the builder saw the leaf").function as usize, node, dying)
     }
 
     /// A value at home has been computed. One in a register is stored, so that Cranelift must compute it.

@@ -90,7 +90,7 @@ fn find_residents(graph: &Graph, cfg: &Cfg, id: LoopId) -> FxHashSet<Value> {
     let nodes_of = |block: BlockId| graph[block].nodes.iter().map(|&node| &graph[node]);
     let calls: f32 = blocks
         .iter()
-        .filter(|&&block| nodes_of(block).any(|node| node.op.is_call()))
+        .filter(|&&block| nodes_of(block).any(|node| node.op.is_call() || matches!(node.op, Op::Leaf(_))))
         .map(|&block| graph[block].frequency)
         .sum();
     let is_own_and_frequent =

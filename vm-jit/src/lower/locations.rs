@@ -120,7 +120,7 @@ impl Lowering<'_> {
             self.send_home(self.locations.live[position].0);
             self.locations.live[position].1 = AT_HOME;
         }
-        self.locations.remembered.clear();
+
         (self.last_address, self.last_quotient) = (None, None);
     }
 

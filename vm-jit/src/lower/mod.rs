@@ -131,7 +131,7 @@ impl Lowering<'_> {
             Op::VectorLoop(kernel) => self.vector_loop(node, kernel as usize),
             Op::Reduced(number) => return Some(self.reduced[usize::from(number)]),
             Op::Box(field, reason) => return Some(self.box_value(node, field, reason)),
-            Op::Leaf(intrinsic) => return self.leaf(node, intrinsic),
+            Op::Leaf(intrinsic) => return self.leaf(node, intrinsic, dying),
             Op::Store(place, order) => self.store_place(node, place, order),
             Op::Guard(test, reason) => self.guard(node, test, reason),
             Op::Fence(fence) => self.fence(fence),

@@ -31,6 +31,9 @@ impl Lowering<'_> {
     pub(super) fn vector_loop(&mut self, node: &Node, number: usize) {
         let kernel = &self.graph.kernels[number];
         let inputs: Vec<_> = node.inputs.iter().map(|&input| self.get(input)).collect();
+        if kernel.wide_code.is_some() {
+            self.vacate_registers();
+        }
         let starts: Vec<_> = kernel.reductions.iter().map(|reduction| inputs[reduction.start]).collect();
         let result_types = kernel.reductions.iter().map(|reduction| type_of(kernel.steps[reduction.step].1));
         let (run, done) = (self.join_block([]), self.join_block(result_types));
