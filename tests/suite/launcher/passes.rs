@@ -21,6 +21,7 @@ const PASSES: &[(&str, &str)] = &[
     ("range-checks", "rangeChecks"),
     ("vectorize", "vectorize"),
     ("unrolling", "unrolling"),
+    ("carrying", "carrying"),
     ("merged-checks", "mergedChecks"),
     ("dead-stores", "deadStores"),
     ("polls", "polls"),

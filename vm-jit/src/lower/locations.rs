@@ -79,8 +79,7 @@ impl Lowering<'_> {
         }
         let home = self.home(value);
         if self.indices.contains(value) {
-            let address = self.builder.ins().stack_addr(types::I64, self.home_area, i32::from(home.0) * 8);
-            let extended = self.builder.ins().uload32(clif::MemFlagsData::trusted(), address, 0);
+            let extended = self.load_from_slot(Kind::Long, home);
             return self.narrow(extended);
         }
         self.load_from_slot(self.graph.kind(value), home)
@@ -108,8 +107,8 @@ impl Lowering<'_> {
 
     fn send_home(&mut self, value: Value) {
         if let Whereabouts { register: Some(register), is_home: false } = self.locations.get(value) {
-            let home = self.home(value);
-            self.store_in_slot(register, home);
+            let (home, stored) = (self.home(value), self.argument(value, value));
+            self.store_in_slot(stored, home);
             self.locations.set(value, Whereabouts { register: Some(register), is_home: true });
         }
     }
@@ -164,7 +163,7 @@ impl Lowering<'_> {
         self.builder.append_block_param(entry, carrier)
     }
 
-    /// `value` as the argument for the parameter that stands for `target`.
+    /// `value` as the argument for the parameter, or as the contents of the home, that stands for `target`.
     fn argument(&mut self, value: Value, target: Value) -> clif::Value {
         let register = self.get(value);
         if self.indices.contains(target) { self.widened(value, register) } else { register }

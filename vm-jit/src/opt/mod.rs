@@ -1,6 +1,7 @@
 //! The passes. Each has one entry point, which tells whether it changed anything, and can be left out with
 //! `-XX:DisablePasses`.
 
+mod carrying;
 mod closed_forms;
 mod dead_code;
 mod dead_stores;
@@ -46,6 +47,7 @@ const PROMOTION: Pass = Pass("promotion", promotion::run);
 const RANGE_CHECKS: Pass = Pass("range-checks", range_checks::run);
 const VECTORIZE: Pass = Pass("vectorize", vectorize::run);
 const UNROLLING: Pass = Pass("unrolling", unrolling::partly);
+const CARRYING: Pass = Pass("carrying", carrying::run);
 const MERGED_CHECKS: Pass = Pass("merged-checks", merged_checks::run);
 const DEAD_STORES: Pass = Pass("dead-stores", dead_stores::run);
 const POLLS: Pass = Pass("polls", polls::run);
@@ -65,6 +67,7 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
         RANGE_CHECKS,
         VECTORIZE,
         UNROLLING,
+        CARRYING,
         POLLS,
     ];
     [REDUNDANCY, ESCAPE, SELECTS, MERGED_CHECKS, DEAD_STORES]
@@ -112,6 +115,7 @@ pub fn optimize(thread: &Thread, task: &Task, graph: &mut Graph) {
             run(graph, &[RANGE_CHECKS, HOISTING, REDUNDANCY]);
             run(graph, &[VECTORIZE]);
             run(graph, &[UNROLLING, REDUNDANCY]);
+            run(graph, &[CARRYING]);
         }
         run(graph, &[MERGED_CHECKS]);
         run(graph, &[DEAD_STORES]);
