@@ -23,10 +23,8 @@ use vm_core::Options;
 use vm_core::memory::Snapshot;
 use vm_jdk::Jdk;
 
-/// `merapi --make-snapshot JDK LEVEL` writes a snapshot to its standard output, which must be a file. The level
-/// of one for the profiler ends in `-sampled`.
+/// `merapi --make-snapshot JDK LEVEL` writes a snapshot to its standard output, which must be a file.
 pub const MAKER_OPTION: &str = "--make-snapshot";
-const SAMPLED: &str = "-sampled";
 /// It names this executable even after an upgrade has replaced the file.
 const EXECUTABLE: &str = "/proc/self/exe";
 const RETRY_AFTER: Duration = Duration::from_secs(60);
@@ -43,8 +41,7 @@ struct Cache<'a> {
 pub(crate) fn find(settings: &Settings) -> Option<Snapshot> {
     let Settings { options, config, .. } = settings;
     let is_wanted = Snapshot::is_possible() && !settings.avoids_snapshot && !config.patches_base();
-    let Options { top_level, is_sampled, .. } = options.for_snapshot().filter(|_| is_wanted)?;
-    let level = format!("{top_level}{}", if is_sampled { SAMPLED } else { "" });
+    let level = options.for_snapshot().filter(|_| is_wanted)?.top_level.to_string();
     let cache = Cache { jdk: &config.jdk, stem: config.java_home.with_added_extension(format!("level{level}")), level };
     let file = cache.open().or_else(|_| cache.renew()).ok()?;
     // SAFETY: the seal ties the file to this executable and JDK, its name to the options, and only the user can
@@ -59,7 +56,7 @@ impl Cache<'_> {
 
     /// The part of the seal for what the snapshot is made from.
     fn sources(&self) -> io::Result<String> {
-        Ok(identity(&fs::metadata(EXECUTABLE)?) + &identity(&fs::metadata(self.jdk.image())?))
+        Ok(identity(&File::open(EXECUTABLE)?.metadata()?) + &identity(&fs::metadata(self.jdk.image())?))
     }
 
     fn open(&self) -> io::Result<File> {
@@ -127,11 +124,8 @@ pub unsafe fn make(arguments: Vec<OsString>, statics: Range<usize>) -> i32 {
     let attempt = || {
         let usage = || format!("expected {MAKER_OPTION} JDK LEVEL");
         let [home, level] = &arguments[..] else { return Err(usage()) };
-        let level = level.to_str().ok_or_else(usage)?;
-        let top_level = level.trim_end_matches(SAMPLED).parse().map_err(|_| usage())?;
-        let options = Options { top_level, is_sampled: level.ends_with(SAMPLED), ..Options::default() }
-            .for_snapshot()
-            .ok_or_else(usage)?;
+        let top_level = level.to_str().and_then(|level| level.parse().ok()).ok_or_else(usage)?;
+        let options = Options { top_level, ..Options::default() }.for_snapshot().ok_or_else(usage)?;
         let file = File::from(io::stdout().as_fd().try_clone_to_owned().map_err(|error| error.to_string())?);
         let (jdk, interpreter, compiler) = (Jdk::at(Path::new(home))?, &vm_interp::INTERPRETER, &vm_jit::COMPILER);
         // SAFETY: the contract is the same.

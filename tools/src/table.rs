@@ -19,7 +19,7 @@ impl Table {
     pub fn text(&self) -> String {
         let mut table = comfy_table::Table::new();
         table.load_style(presets::ASCII_MARKDOWN).set_header(self.columns.iter().map(|(heading, _)| heading));
-        table.add_rows(&self.rows);
+        table.add_rows(self.rows.iter().map(|row| row.iter().map(|cell| as_one_cell(cell))));
         for (column, _) in table.column_iter_mut().zip(&self.columns).filter(|(_, (_, align))| *align == Align::Right) {
             column.set_cell_alignment(CellAlignment::Right);
         }
@@ -35,5 +35,22 @@ impl Table {
                 }
             } }
         }
+    }
+}
+
+/// A class or method may have any name, even one that would end its cell or steer the terminal.
+fn as_one_cell(text: &str) -> String {
+    text.replace(char::is_control, "?").replace('|', "\\|")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_text() {
+        let table = Table { columns: vec![("Method", Align::Left)], rows: vec![vec!["<b>é|\n\x1b[2J".into()]] };
+        assert_eq!(table.text().lines().skip(2).collect::<Vec<_>>(), [r"| <b>é\|??[2J |"]);
+        assert!(table.html().into_string().contains("&lt;b&gt;é|"));
     }
 }

@@ -164,16 +164,16 @@ impl Options {
         // Every field is named, so that whoever adds one decides whether it changes how a class is built or translated.
         #[rustfmt::skip]
         let Options {
-            verification: Verification::None | Verification::Remote, finalization: true, is_sampled, traced: None,
+            verification: Verification::None | Verification::Remote, finalization: true, traced: None,
             mode: _, top_level: _, enable_preview: _, exit_on_out_of_memory: _, initial_heap: _, max_heap: _,
             nursery_size: _, stack_size: _, batch_compilation: _, compile_threshold: _, code_cache_size: _,
             compile_commands: _, disabled_passes: _, print_ir: _, print_compilation: _, print_inlining: _,
             print_deoptimization: _, print_compiler_statistics: _, perf_map: _, listed_ir: _, listed_machine_code: _,
-            class_log: _, gc_log: _, collector_threads: _, show_hidden_frames: _,
+            class_log: _, gc_log: _, collector_threads: _, show_hidden_frames: _, is_sampled: _,
             gc_every_nth_safepoint: _, verify_heap: _, verify_ir: _, deoptimize_a_lot: _, compile_all_at_exit: _,
         } = self else { return None };
         let top_level = if self.profiles() { 4 } else { self.compiles().into() };
-        Some(Options { top_level, is_sampled: *is_sampled, max_heap: 2 << 20, ..Options::default() })
+        Some(Options { top_level, max_heap: 2 << 20, ..Options::default() })
     }
 
     pub fn compiles(&self) -> bool {

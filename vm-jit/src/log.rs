@@ -1,6 +1,7 @@
 //! `-XX:+PrintCompilation` in HotSpot's columns, the map that names compiled code for Linux `perf`, and the
 //! deoptimisations that tools hear of.
 
+use crate::code::NamedGuards;
 use crate::compile::Identity;
 use crate::ir::Reason;
 use crate::runtime::frames::CompiledFrame;
@@ -13,6 +14,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 use vm_classfile::Bci;
 use vm_core::events::Event;
+use vm_core::profile::Surprises;
 use vm_core::thread::Tier;
 use vm_core::{MethodRef, Thread, log_line, vm};
 
@@ -62,7 +64,10 @@ pub fn name_for_perf(identity: &Identity, addresses: Range<usize>) {
 
 /// A guard has no reason if `-XX:+DeoptimizeALot` made it fail.
 pub fn failed_guard(thread: &Thread, frame: CompiledFrame, reason: Option<Reason>) {
-    let Some(Reason { method, bci, surprise }) = reason else { return deoptimized_at_site(thread, frame, "stress") };
+    let Some(reason) = reason else { return deoptimized_at_site(thread, frame, "stress") };
+    let NamedGuards { slot, reasons } = &frame.code.named_guards;
+    let slot = slot.filter(|_| reason.surprise == Surprises::UNATTRIBUTED);
+    let Reason { method, bci, surprise } = slot.map_or(reason, |slot| reasons[frame.read(slot) as usize]);
     let compiled = frame.code.identity.method;
     deoptimized(thread, compiled, (method, bci), surprise.explanation());
 }

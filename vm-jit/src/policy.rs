@@ -78,8 +78,7 @@ impl MethodRecord {
             is_cautious,
             prunes_branches: compiles < PRUNING_COMPILES,
             guesses_signs: compiles < GUESSING_COMPILES,
-            // A profile names the bet that failed.
-            shares_exits: compiles < ANONYMOUS_COMPILES && !options.is_sampled,
+            shares_exits: compiles < ANONYMOUS_COMPILES,
             is_first_call: is_cold && (compiles == 0 || options.top_level >= 4),
             exits_when_unresolved: tier == Tier::Optimizing && !is_cautious,
             tier_up_counter: (is_cold && options.top_level >= 4).then_some(self.template_events.as_ptr() as usize),

@@ -29,6 +29,11 @@ pub fn profile_explains_deoptimisations(sandbox: &Sandbox) -> Result<()> {
     let is_explained = run.finished.stderr.lines().any(explains) && !run.finished.stderr.contains("one of several");
     run.expect(is_explained && run.finished.exit == Exit::Code(1), "a reason and a line, and the program's exit code")?;
 
+    let run = sandbox.run(&["-Xbatch", "--profile", "-cp", "classes", "Bets"])?;
+    let is_named =
+        run.finished.stderr.lines().any(|line| line.contains("check failed") && line.contains("Bets.java:6"));
+    run.expect(is_named, "the one bet that failed, of several that share an exit")?;
+
     sandbox.run(&["--record", "run.json", "-Xint", "-cp", "classes", "Lessons"])?.prints("2015")?;
     let json: Value = serde_json::from_slice(&fs::read(sandbox.dir.join("run.json"))?)?;
     let spans = json["timeline"].as_array().into_iter().flatten();

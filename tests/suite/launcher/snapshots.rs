@@ -63,10 +63,7 @@ pub fn snapshot_makes_itself(sandbox: &Sandbox) -> Result<()> {
     ensure!(!cached.uses_snapshot(cached.vm(), &["-Xshare:off"])?, "-Xshare:off has no effect");
     ensure!(cached.uses_snapshot(cached.vm(), &["-Xint"])? && cached.files("snapshot")?.len() == 2, "none for -Xint");
     let profiled = ["--profile", "--record", "profile.json"];
-    ensure!(
-        cached.uses_snapshot(cached.vm(), &profiled)? && cached.files("snapshot")?.len() == 3,
-        "none for --profile"
-    );
+    ensure!(cached.uses_snapshot(cached.vm(), &profiled)?, "none for --profile");
     Ok(fs::remove_dir_all(sandbox.dir.join("cache"))?)
 }
 

@@ -128,7 +128,7 @@ impl Plan {
             record: folder.path().join("record"),
             limit: self.time_limit.unwrap_or(DEFAULT_TIME_LIMIT),
         };
-        results.iter().for_each(|result| runner.fill_caches(result.mode, profiles));
+        results.iter().for_each(|result| runner.fill_caches(result.mode));
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").expect("the template is valid");
         let progress = ProgressBar::new(((rounds + usize::from(profiles)) * count) as u64).with_style(style);
         for round in 0..rounds + usize::from(profiles) {
@@ -169,15 +169,12 @@ impl Runner<'_> {
         process::run(command.args(mode.flag).args(arguments), self.limit)
     }
 
-    /// A VM's first start reads its files from disk and makes its snapshots, which no run should pay for.
-    fn fill_caches(&self, mode: Mode, profiles: bool) {
+    /// A VM's first start reads its files from disk and makes its snapshot, which no run should pay for.
+    fn fill_caches(&self, mode: Mode) {
         let subject = Subject { arguments: &["-version".into()], ..*self.subject };
         let runner = Runner { subject: &subject, record: self.record.clone(), ..*self };
         // A mode that fails here fails again in its first run, which reports it.
         let _ = runner.timed(mode);
-        if profiles {
-            runner.profiled(mode);
-        }
     }
 
     fn recorded<T: serde::de::DeserializeOwned>(&self) -> Option<T> {

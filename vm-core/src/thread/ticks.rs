@@ -1,5 +1,5 @@
-//! Ticks of a profiler's clock that arrive while the thread's stack cannot be walked. They wait for its next poll, or
-//! for the start or end of a native method.
+//! Ticks of a profiler's clock that arrive while the thread's stack cannot be walked. They wait for its next poll, for
+//! the end of an interpreted method, or for the start or end of a native one.
 
 use super::Thread;
 use crate::events::Event;
@@ -16,9 +16,15 @@ impl Thread {
         self.ticks.swap(0, Relaxed)
     }
 
+    #[inline(always)]
+    pub fn has_ticks(&self) -> bool {
+        self.ticks.load(Relaxed) != 0
+    }
+
+    /// It is no safepoint.
     #[inline]
-    pub(super) fn report_ticks(&self) {
-        if self.ticks.load(Relaxed) != 0 {
+    pub fn report_ticks(&self) {
+        if self.has_ticks() {
             std::hint::cold_path();
             self.report(Event::Ticked { ticks: self.take_ticks() });
         }

@@ -62,6 +62,14 @@ pub fn return_from(machine: Machine) -> Machine {
     Machine { pc, frame: caller.activation().slots, ..caller }
 }
 
+/// Ends a slow path by giving `result` to the caller.
+#[inline(always)]
+pub fn return_slowly(machine: Machine, result: u64) -> Exit {
+    machine.frame.set(0, result);
+    let caller = return_from(machine);
+    caller.resume_at(caller.pc.next(CALL_EXTRAS), result)
+}
+
 ops! {
     /// The argument is the method's address.
     pub fn CallStatic(machine) {
@@ -146,7 +154,7 @@ ops! {
 
     /// Lets a fast handler end in a call here too; a plain return beside its tail call would spoil that.
     fn Threw(_) {
-                Exit::THREW
+        Exit::THREW
     }
 
     /// Calls the method in the accumulator: native, not yet translated, or with a safepoint due.
@@ -176,6 +184,9 @@ ops! {
         let kind = kind_of(TYPES[T]);
         let value = machine.read(kind, MODES[M], B);
         let value = if kind == vm_classfile::Kind::Int { arithmetic::convert(kind, TYPES[T], value) } else { value };
+        if machine.thread.has_ticks() {
+            return machine.defer::<ReturnAfterTicks>(value);
+        }
         machine.frame.set(0, value);
         return_from(machine).accumulate(kind, value).step(CALL_EXTRAS)
     }
@@ -183,7 +194,14 @@ ops! {
     pub fn ReturnVoid(machine) {
         // Publishes a constructor's final fields.
         fence(Ordering::Release);
-        return_from(machine).step(CALL_EXTRAS)
+        if machine.thread.has_ticks() { machine.defer::<ReturnAfterTicks>(0) } else { return_from(machine).step(CALL_EXTRAS) }
+    }
+
+    /// Returns the accumulator, once the method has answered for the profiler's ticks.
+    fn ReturnAfterTicks(machine) {
+        machine.publish();
+        machine.thread.report_ticks();
+        return_slowly(machine, machine.integer)
     }
 
     /// Follows the pretended call that the first frame of a run returns to.

@@ -1,7 +1,7 @@
 //! The counters that hand hot methods and loops to the compiler. The extra word is the counter's address.
 
 use super::branches::Poll;
-use super::calls::return_from;
+use super::calls::{return_from, return_slowly};
 use crate::machine::*;
 use std::sync::atomic::Ordering::Relaxed;
 use vm_core::engines::LoopExit;
@@ -47,14 +47,11 @@ ops! {
         let Some(entry) = vm().compiler.loop_is_hot(machine.thread, method, bci) else {
             return machine.resume_at(machine.pc.next(1), 0);
         };
-        let caller = return_from(machine);
-        caller.publish();
-        let result = match vm().compiler.enter_loop(machine.thread, entry, machine.frame) {
-            Ok(LoopExit::Returned(result)) => result,
-            Ok(LoopExit::Deoptimized(frames, how)) => return crate::run::push_resumed(machine.thread, machine.frame, &frames, how),
-            Err(_) => return Exit::THREW,
-        };
-        machine.frame.set(0, result);
-        caller.resume_at(caller.pc.next(super::calls::CALL_EXTRAS), result)
+        return_from(machine).publish();
+        match vm().compiler.enter_loop(machine.thread, entry, machine.frame) {
+            Ok(LoopExit::Returned(result)) => return_slowly(machine, result),
+            Ok(LoopExit::Deoptimized(frames, how)) => crate::run::push_resumed(machine.thread, machine.frame, &frames, how),
+            Err(_) => Exit::THREW,
+        }
     }
 }

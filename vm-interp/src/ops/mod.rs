@@ -7,7 +7,7 @@ pub mod calls;
 pub mod counters;
 pub mod fields;
 pub mod objects;
-pub mod observed;
+pub mod tracing;
 
 use crate::machine::ops;
 use vm_core::ExceptionKind::NullPointerException;

@@ -5,13 +5,13 @@
 
 mod control;
 mod instructions;
-mod observed;
 mod operand_stack;
 
 use crate::code::{Form, Translation, WORD, operands};
 use crate::machine::{Handler, handler};
 use crate::ops::counters::{CountCall, CountLoop};
 use crate::ops::objects::MonitorEnter;
+use crate::ops::tracing::{TraceEntry, TraceStep};
 use operand_stack::{Entry, Source};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
@@ -30,7 +30,7 @@ struct Translator<'a> {
     form: Form,
     counts: bool,
     profiles: bool,
-    is_observed: bool,
+    is_traced: bool,
     stack_base: u16,
 
     /// The bytecode being translated, the next one, and the end of their block.
@@ -81,11 +81,10 @@ impl StackReferences {
 
 pub fn translate(method: MethodRef, form: Form) -> Option<Translation> {
     let code = method.code()?;
-    let form = if observed::is_traced(method) { Form::Plain } else { form };
     let slot_count = frame_layout::size(method) + SPARE_SLOTS;
     u16::try_from(slot_count).ok()?;
     let flow = ControlFlow::analyze(code, method.class().pool());
-    let Translator { words, bcis, entries, .. } = Translator::run(method, form, &flow, None);
+    let Translator { words, bcis, entries, form, .. } = Translator::run(method, form, &flow, None);
     Some(Translation {
         frame: FrameCode { method, slot_count },
         words: words.into_iter().map(AtomicU64::new).collect(),
@@ -114,15 +113,16 @@ impl<'a> Translator<'a> {
         references: Option<StackReferences>,
     ) -> Translator<'a> {
         let code = method.code().expect("a translated method has code");
+        let is_traced = vm().options.traced.as_ref().is_some_and(|name| name.names(method));
         let mut translator = Translator {
             method,
             code,
             pool: method.class().pool(),
             flow,
-            form,
+            form: if is_traced { Form::Plain } else { form },
             counts: vm().options.compiles(),
             profiles: vm().options.profiles(),
-            is_observed: vm().options.is_sampled || observed::is_traced(method),
+            is_traced,
             stack_base: frame_layout::stack_base(method) as u16,
             bci: Bci(0),
             next: Bci(0),
@@ -149,7 +149,7 @@ impl<'a> Translator<'a> {
     fn prologue(&mut self) {
         let (method, is_synchronized) = (self.method, self.method.flags().is_synchronized());
         self.held_reference = (is_synchronized && !method.is_static()).then_some(0);
-        self.announce_entry();
+        self.trace(handler::<TraceEntry>);
         if self.counts {
             self.emit(handler::<CountCall>(), 0, 0, 0, &[std::ptr::from_ref(&method.profile().calls) as u64]);
         }
@@ -197,9 +197,7 @@ impl<'a> Translator<'a> {
                 self.entries.push((self.bci, self.position()));
                 self.forget_accumulators();
             }
-            if self.is_observed {
-                self.announce(instruction);
-            }
+            self.trace(handler::<TraceStep>);
             falls_through = instruction.falls_through();
             self.instruction(instruction);
             if self.form == Form::Plain && falls_through {
@@ -208,6 +206,12 @@ impl<'a> Translator<'a> {
             }
         }
         falls_through
+    }
+
+    fn trace(&mut self, handler: fn() -> Handler) {
+        if self.is_traced {
+            self.emit(handler(), 0, 0, 0, &[]);
+        }
     }
 
     /// The next bytecode, if it may be fused with this one.

@@ -42,6 +42,13 @@ pub struct Site {
     pub stored: Box<[(Value, HomeSlot)]>,
 }
 
+/// Under the profiler, a guard that shares its exit first leaves the index of its own reason in a slot.
+#[derive(Default)]
+pub struct NamedGuards {
+    pub slot: Option<HomeSlot>,
+    pub reasons: Vec<Reason>,
+}
+
 /// The cells of a compilation's object constants.
 pub struct Constants {
     pub owner: &'static ClassGroup,
@@ -63,6 +70,7 @@ pub struct Code {
     pub saved_registers: crate::arch::SavedRegisters,
     /// Sorted by offset.
     pub sites: Box<[Site]>,
+    pub named_guards: NamedGuards,
     pub frames: PrimaryMap<FrameId, FrameState>,
     pub states: PrimaryMap<StateId, State>,
     /// The values of the states. One with no location is stored by each site that needs it.

@@ -5,7 +5,7 @@ use super::calls::{JAVA_CONVENTION, carrier};
 use super::liveness::Liveness;
 use crate::arch::{self, REGISTER_ARGUMENTS};
 use crate::code::cache::CodeCache;
-use crate::code::{Code, Constants, HomeSlot, Location, Site};
+use crate::code::{Code, Constants, HomeSlot, Location, NamedGuards, Site};
 use crate::compile::{Bailout, Identity, Task};
 use crate::ir::{Cfg, Graph, Op, Value};
 use crate::listing;
@@ -41,6 +41,7 @@ struct Lowered {
     home_area: StackSlot,
     homes: SecondaryMap<Value, Option<HomeSlot>>,
     sites: Vec<Site>,
+    named_guards: NamedGuards,
 }
 
 /// Cranelift's own optimiser stays off: the passes have done its work, and it keeps constants and slot addresses in
@@ -154,6 +155,7 @@ impl Backend {
             homes_offset: (layout.frame_to_fp_offset - layout.stackslots[lowered.home_area].offset) as usize,
             saved_registers: arch::SavedRegisters::of(compiled),
             sites: lowered.sites.into(),
+            named_guards: lowered.named_guards,
             values,
             assumptions: graph.assumptions.into_iter().collect(),
             origins,
@@ -210,16 +212,22 @@ impl Backend {
             sites: Vec::new(),
             exits: Vec::new(),
             exit_index: FxHashMap::default(),
+            named_guards: NamedGuards::default(),
+            naming_blocks: Vec::new(),
             shares_exits: task.shares_exits,
         };
         lowering.lower_blocks();
         lowering.fill_in_exits();
-        let Lowering { mut builder, home_area, homes, sites, slot_count, .. } = lowering;
+        let Lowering { mut builder, home_area, homes, sites, named_guards, slot_count, .. } = lowering;
         let size = (slot_count * size_of::<u64>()) as u32;
         builder.func.sized_stack_slots[home_area].size = size;
         builder.seal_all_blocks();
         builder.finalize(self.quick.frontend_config());
-        if size > MAX_NATIVE_FRAME { Err(Bailout::TooLarge) } else { Ok(Lowered { home_area, homes, sites }) }
+        if size > MAX_NATIVE_FRAME {
+            Err(Bailout::TooLarge)
+        } else {
+            Ok(Lowered { home_area, homes, sites, named_guards })
+        }
     }
 
     /// Compiles the function and links it, through a module that serves only this once. Wide code goes after it.

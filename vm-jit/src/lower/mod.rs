@@ -20,7 +20,7 @@ mod vectors;
 
 pub use backend::Backend;
 
-use crate::code::{HomeSlot, Site};
+use crate::code::{HomeSlot, NamedGuards, Site};
 use crate::ir::{BlockId, Cfg, Graph, Node, Op, Value};
 use cranelift_codegen::entity::{EntitySet, SecondaryMap};
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
@@ -74,6 +74,9 @@ struct Lowering<'a> {
     sites: Vec<Site>,
     exits: Vec<sites::Exit>,
     exit_index: FxHashMap<sites::ExitKey, usize>,
+    named_guards: NamedGuards,
+    /// For each of those, the block that names it and the exit that follows.
+    naming_blocks: Vec<(clif::Block, clif::Block)>,
     shares_exits: bool,
 }
 

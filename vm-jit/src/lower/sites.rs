@@ -70,6 +70,15 @@ impl Lowering<'_> {
     /// The block that deoptimises from here. It is filled in at the end.
     pub(super) fn exit_block(&mut self, state: StateId, reason: Option<Reason>) -> clif::Block {
         let is_shared = self.shares_exits && reason.is_some_and(|reason| Surprises::EVIDENT.contains(reason.surprise));
+        let exit = self.find_or_add_exit(state, reason, is_shared);
+        let Some(reason) = reason.filter(|_| is_shared && vm().options.is_sampled) else { return exit };
+        let naming = self.cold_block();
+        self.named_guards.reasons.push(reason);
+        self.naming_blocks.push((naming, exit));
+        naming
+    }
+
+    fn find_or_add_exit(&mut self, state: StateId, reason: Option<Reason>, is_shared: bool) -> clif::Block {
         let key = (state, reason.filter(|_| !is_shared), is_shared, self.homeless(self.graph.state_values(state)));
         if let Some(&index) = self.exit_index.get(&key) {
             let exit = &mut self.exits[index];
@@ -86,6 +95,14 @@ impl Lowering<'_> {
 
     /// The runtime reads the whole state before any safepoint, so an exit needs no reference map.
     pub(super) fn fill_in_exits(&mut self) {
+        for (index, (naming, exit)) in std::mem::take(&mut self.naming_blocks).into_iter().enumerate() {
+            self.builder.switch_to_block(naming);
+            let slot = self.named_guards.slot.unwrap_or_else(|| self.new_slot());
+            self.named_guards.slot = Some(slot);
+            let index = self.constant(types::I64, index);
+            self.store_in_slot(index, slot);
+            self.jump(exit, &[]);
+        }
         for Exit { block, state, reason, homeless } in std::mem::take(&mut self.exits) {
             self.builder.switch_to_block(block);
             let stored = self.store_in_scratch(&homeless);

@@ -1,6 +1,5 @@
-//! Instructions that are only emitted for a tool.
+//! The instructions that `--trace` adds to a method, which then always has the plain form.
 
-use super::branches::Poll;
 use crate::machine::*;
 use vm_core::events::Event;
 
@@ -18,10 +17,5 @@ ops! {
             machine.thread.report(Event::Stepped { method, bci, frame: machine.frame });
             Ok(None)
         })
-    }
-
-    /// Lets a method answer for the profiler's ticks before its frame is gone.
-    pub fn PollBeforeReturn(machine) {
-        if machine.thread.should_poll() { Machine { pc: machine.pc.next(0), ..machine }.defer::<Poll>(0) } else { machine.step(0) }
     }
 }
