@@ -111,6 +111,13 @@ pub fn boot_class_path(sandbox: &Sandbox) -> Result<()> {
     sandbox.run(&["--patch-module", "java.base=patched", "java.util.Extra"])?.prints("module java.base")
 }
 
+pub fn early_threads_pass_access_checks(sandbox: &Sandbox) -> Result<()> {
+    write(sandbox, "patch/OSEnvironment.java", include_str!("../../patches/OSEnvironment.java"))?;
+    javac(sandbox, &["--patch-module", "java.base=patch", "-d", "patched", "patch/OSEnvironment.java"])?;
+    let arguments = ["-Xint", "--patch-module", "java.base=patched", "-cp", "classes", "Greeting"];
+    (0..3).try_for_each(|_| sandbox.run(&arguments)?.prints("Hello"))
+}
+
 pub fn source_files(sandbox: &Sandbox) -> Result<()> {
     write(sandbox, "Script.java", &printer("", "Script", "a[0]"))?;
     sandbox.run(&["Script.java", "first"])?.prints("first")?;

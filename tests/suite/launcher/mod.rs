@@ -54,6 +54,7 @@ const TESTS: &[(&str, Test)] = tests![
     launching::compile_commands,
     launching::modules,
     launching::boot_class_path,
+    launching::early_threads_pass_access_checks,
     launching::source_files,
     launching::children_stay_on_merapi,
     launching::private_home,
