@@ -3,7 +3,7 @@
 //! Build tools and JMH start `${java.home}/bin/java`. So that home is a folder of links into the JDK, whose `bin` has
 //! scripts that start this executable. It is made under a temporary name and renamed, so VMs can race to make it.
 
-use crate::tools::TOOLS;
+use crate::jdk_tools::TOOLS;
 use std::fs::{self, DirBuilder};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};

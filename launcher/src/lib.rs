@@ -6,11 +6,11 @@ mod command_line;
 mod embedding;
 pub mod flags;
 mod home;
+mod jdk_tools;
 mod program;
 mod settings;
 pub mod snapshot;
 mod toolbox;
-mod tools;
 
 use command_line::CommandLine;
 use settings::{Action, Settings};

@@ -1,7 +1,7 @@
 //! Runs the chosen program on the `main` thread. The JDK's `LauncherHelper` finds and checks the main class.
 
 use crate::settings::{Action, Settings};
-use crate::{Stream, class_path, tools};
+use crate::{Stream, class_path, jdk_tools};
 use merapi_tools::inspect::Inspection;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -144,7 +144,7 @@ fn prepare_tool(settings: &mut Settings, name: &str, arguments: &mut [OsString])
         }
     }
     settings.set_property("application.home", &settings.config.java_home.clone().to_string_lossy());
-    tools::main_class(name).map(str::to_owned)
+    jdk_tools::main_class(name).map(str::to_owned)
 }
 
 fn prepare_source_launcher(settings: &mut Settings) -> String {

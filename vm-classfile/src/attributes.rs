@@ -7,7 +7,7 @@ use crate::{AccessFlags, ClassFile, Code, ConstantPool, Member, Utf8};
 
 /// A list of attributes, still in its bytes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Attributes<'a>(&'a [u8]);
+pub struct Attributes<'a>(pub(crate) &'a [u8]);
 
 /// A row of `InnerClasses`. Classes are pool indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

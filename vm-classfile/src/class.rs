@@ -73,6 +73,38 @@ impl<'a> ClassFile<'a> {
         }
         Ok(Self { major, minor, pool, flags, name, super_name, this_class, interfaces, fields, methods, attributes })
     }
+
+    /// Moves to other bytes, in two parts: `copy_body` keeps the attributes of each method, and `copy` all the rest.
+    pub fn relocate<'b>(
+        self,
+        copy: impl Fn(&[u8]) -> &'b [u8],
+        mut copy_body: impl FnMut(&[u8]) -> &'b [u8],
+    ) -> ClassFile<'b> {
+        let bytes = copy(self.pool.bytes);
+        let text = |text: Utf8| {
+            let start = text.first().and_then(|first| self.pool.bytes.element_offset(first));
+            start.map_or_else(Utf8::default, |start| Utf8(&bytes[start..][..text.len()]))
+        };
+        let member = |member: &Member, attributes| Member {
+            flags: member.flags,
+            name: text(member.name),
+            descriptor: text(member.descriptor),
+            attributes: Attributes(attributes),
+        };
+        ClassFile {
+            major: self.major,
+            minor: self.minor,
+            flags: self.flags,
+            name: text(self.name),
+            super_name: self.super_name.map(text),
+            this_class: self.this_class,
+            interfaces: self.interfaces.iter().copied().map(text).collect(),
+            fields: self.fields.iter().map(|field| member(field, copy(field.attributes.0))).collect(),
+            methods: self.methods.iter().map(|method| member(method, copy_body(method.attributes.0))).collect(),
+            attributes: Attributes(copy(self.attributes.0)),
+            pool: ConstantPool { bytes, offsets: self.pool.offsets },
+        }
+    }
 }
 
 fn parse_members<'a>(

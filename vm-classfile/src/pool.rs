@@ -87,10 +87,10 @@ pub struct DynamicRef<'a> {
 /// Accessors never fail: an index of the wrong kind gives empty text or [`Constant::Unusable`].
 #[derive(Clone, Debug, Default)]
 pub struct ConstantPool<'a> {
-    /// From the entry count on.
-    bytes: &'a [u8],
+    /// From the entry count to the end of the last entry.
+    pub(crate) bytes: &'a [u8],
     /// Where each entry's tag is in `bytes`, or 0 for an unusable index.
-    offsets: Box<[u32]>,
+    pub(crate) offsets: Box<[u32]>,
 }
 
 impl<'a> ConstantPool<'a> {
@@ -121,7 +121,7 @@ impl<'a> ConstantPool<'a> {
             reader.take(length)?;
             index += 1;
         }
-        Ok(Self { bytes, offsets })
+        Ok(Self { bytes: &bytes[..bytes.len() - reader.rest.len()], offsets })
     }
 
     /// The `constant_pool_count`: one more than the last index.

@@ -118,7 +118,7 @@ pub struct Translation {
     /// Where the handlers start, or in the plain form every bytecode; sorted.
     pub entries: Box<[(Bci, u32)]>,
     pub form: Form,
-    pub maps: OnceLock<ReferenceMaps>,
+    pub maps: OnceLock<Box<ReferenceMaps>>,
 }
 
 #[derive(Default)]

@@ -21,7 +21,7 @@ impl Translation {
         let maps = self.maps.get_or_init(|| {
             let flow = ControlFlow::analyze(code, method.class().pool());
             let stack = stack_references(method, self.form, &flow);
-            ReferenceMaps { liveness: Liveness::analyze(code, &flow), flow, stack, known: Mutex::default() }
+            Box::new(ReferenceMaps { liveness: Liveness::analyze(code, &flow), flow, stack, known: Mutex::default() })
         });
         let mut known = maps.known.lock();
         let slots = known.entry(position).or_insert_with(|| {

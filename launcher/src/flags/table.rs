@@ -181,6 +181,8 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
         "-Xlog[:<tags>:<output>]":
             "Logs `gc` or `class+load` to `stdout`, `stderr` or a file (`%p` is the process id). Other tags and settings are ignored."
             => logs::select(&mut s.options, v)?;
+        "-XX:DumpLoadedClassList=<file>": "At exit, lists the loaded classes of `java.base` with their methods that ran."
+            => s.config.class_list = Some(v.into());
         "-XX:±PrintFlagsFinal": "Prints the settings in force." => s.print_flags = v == "+";
         "-XX:±PrintCompilation": "Prints each compilation." => s.options.print_compilation = v == "+";
         "-XX:±PrintInlining": "Prints the compiler's inlining decisions." => s.options.print_inlining = v == "+";

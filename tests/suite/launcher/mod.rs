@@ -64,6 +64,7 @@ const TESTS: &[(&str, Test)] = tests![
     logging::logs_go_where_they_are_sent,
     logging::thread_dump_shows_a_deadlock,
     snapshots::snapshot_makes_itself,
+    snapshots::class_list_names_what_ran,
     snapshots::snapshot_is_renewed,
     snapshots::snapshot_races_and_failures,
     snapshots::snapshot_holds_nothing_of_a_run,

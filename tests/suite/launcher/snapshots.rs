@@ -67,6 +67,14 @@ pub fn snapshot_makes_itself(sandbox: &Sandbox) -> Result<()> {
     Ok(fs::remove_dir_all(sandbox.dir.join("cache"))?)
 }
 
+pub fn class_list_names_what_ran(sandbox: &Sandbox) -> Result<()> {
+    sandbox.run(&["-Xshare:off", "-XX:DumpLoadedClassList=list", "-cp", "classes", "Greeting"])?.prints("Hello")?;
+    let list = fs::read_to_string(sandbox.dir.join("list"))?;
+    let methods = list.lines().find(|line| line.starts_with("java/io/PrintStream ")).context("no PrintStream")?;
+    ensure!(methods.contains(" println/2") && !methods.contains(" printf/") && !list.contains("Greeting"), "{methods}");
+    Ok(())
+}
+
 pub fn snapshot_is_renewed(sandbox: &Sandbox) -> Result<()> {
     let cached = Cached(sandbox);
     let copy = sandbox.dir.join("merapi");

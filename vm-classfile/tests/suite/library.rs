@@ -39,3 +39,11 @@ fn every_class_without_newer_calls_verifies_by_inference_too() {
 fn every_method_has_a_consistent_flow() {
     jdk::CLASSES.values().for_each(crate::flow::assert_consistent);
 }
+
+#[test]
+fn relocated_classes_read_the_same() {
+    let copy = |bytes: &[u8]| -> &[u8] { bytes.to_vec().leak() };
+    for class in jdk::CLASSES.values().step_by(50) {
+        assert_eq!(print::class(&class.clone().relocate(copy, copy)).to_string(), print::class(class).to_string());
+    }
+}

@@ -85,7 +85,8 @@ impl Blueprint {
         let members = self.file.iter().flat_map(|file| &file.methods);
         let method = |member: &vm_classfile::Member<'static>| {
             let intrinsic = intrinsics.and_then(|intrinsics| intrinsics.find(member));
-            let mut method = Method::new(0, *member, intrinsic);
+            // SAFETY: the class takes the file, whose list of methods does not move, and drops it after the methods.
+            let mut method = Method::new(0, unsafe { &*std::ptr::from_ref(member) }, intrinsic);
             if is_interface {
                 method.selector = Selector::next(&vm().classes.next_selector);
             }

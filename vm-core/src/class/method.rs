@@ -84,7 +84,7 @@ pub struct Method {
     pub result_type: BasicType,
     pub intrinsic: Option<Intrinsic>,
     pub(super) overridden: AtomicBool,
-    pub member: Member<'static>,
+    pub member: &'static Member<'static>,
     body: OnceLock<Box<Body>>,
 }
 
@@ -108,7 +108,7 @@ impl Method {
     pub const CALL_COMPILED: usize = 1;
     pub const ENTRY_OFFSET: usize = offset_of!(Method, entry);
 
-    pub(crate) fn new(class_address: usize, member: Member<'static>, intrinsic: Option<Intrinsic>) -> Method {
+    pub(crate) fn new(class_address: usize, member: &'static Member<'static>, intrinsic: Option<Intrinsic>) -> Method {
         let descriptor = MethodDescriptor(member.descriptor);
         let (count, slots) = descriptor
             .parameter_types()

@@ -18,6 +18,7 @@ mod vtable;
 
 pub use define::{ClassBytes, Definition, Hidden};
 pub use dispatch::{DISPLAY_SIZE, Selector};
+pub use dormant::Prebuilder;
 pub use field::{Field, FieldOffset, FieldRef};
 pub use group::ClassGroup;
 pub use hierarchy::Assumption;

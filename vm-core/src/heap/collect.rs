@@ -129,6 +129,8 @@ impl Heap {
         if HEAP_START + size < old_end {
             // SAFETY: eden is empty after a collection.
             unsafe { self.memory.release(HEAP_START + size..old_end) };
+        } else if HEAP_START + size > old_end {
+            super::prefer_huge_pages(&self.memory, HEAP_START..HEAP_START + size);
         }
     }
 

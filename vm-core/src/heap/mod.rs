@@ -35,8 +35,13 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// A space's first bytes keep small pages, so that short programs stay small.
 const HUGE_PAGE: usize = 2 << 20;
+
+/// A space's first bytes keep small pages, so that short programs stay small. So does the reserve behind eden, of which
+/// little is ever used.
+fn prefer_huge_pages(memory: &Region, space: Range<usize>) {
+    memory.prefer_huge_pages(space.start + HUGE_PAGE..space.end);
+}
 
 pub struct Heap {
     memory: Region,
@@ -82,15 +87,15 @@ impl Heap {
         let max_size = options.max_heap.min(HEAP_LIMIT - old_start - 2 * max_eden);
         let old_end = (old_start + max_size + 2 * max_eden).next_multiple_of(HUGE_PAGE);
         let memory = Region::at(HEAP_START, old_end - HEAP_START)?;
+        let policy = Policy::new(options, max_size);
         for space in [
-            HEAP_START..first_survivors,
+            HEAP_START..HEAP_START + policy.eden_size(),
             first_survivors..second_survivors,
             second_survivors..old_start,
             old_start..old_end,
         ] {
-            memory.prefer_huge_pages(space.start + HUGE_PAGE..space.end);
+            prefer_huge_pages(&memory, space);
         }
-        let policy = Policy::new(options, max_size);
         Ok(Heap {
             _card_table: Region::at(CARD_TABLE, old_end >> cards::CARD_SHIFT)?,
             eden_top: AtomicUsize::new(HEAP_START),

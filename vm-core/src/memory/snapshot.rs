@@ -1,4 +1,4 @@
-//! A snapshot: [dormant classes](crate::class::Classes::prebuild) as they lie in memory, in a file that another
+//! A snapshot: [dormant classes](crate::class::Prebuilder) as they lie in memory, in a file that another
 //! process of the same executable maps copy-on-write.
 //!
 //! The file is a header, the metaspace and the arena. Their pointers lead to each other and into the executable,
@@ -75,7 +75,9 @@ impl Snapshot {
         file.write_all_at(bytemuck::bytes_of(&header), 0)?;
         for (part, offset) in [metaspace, arena].into_iter().zip(offsets(header)) {
             // SAFETY: both parts are mapped, and nothing changes them meanwhile.
-            file.write_all_at(unsafe { contents(part) }, offset)?;
+            let mut pieces = unsafe { contents(part) }.chunks(ALIGNMENT).zip((offset..).step_by(ALIGNMENT));
+            // Linux caches one large write in large blocks, and maps a whole block when a run touches any of it.
+            pieces.try_for_each(|(piece, offset)| file.write_all_at(piece, offset))?;
         }
         file.sync_data()
     }

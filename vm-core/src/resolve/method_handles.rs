@@ -36,7 +36,7 @@ pub fn linker_method(declared: MethodRef, descriptor: Utf8) -> MethodRef {
     let erased = format!("({parameters}){}", erase(descriptor.result_type())).into_bytes();
     vm().classes.linkers.0.lock().entry((declared, erased)).or_insert_with_key(|(_, erased)| {
         let flags = (declared.flags() - AccessFlags::VARARGS) | AccessFlags::SYNTHETIC | AccessFlags::FINAL;
-        let member = Member { descriptor: Utf8(erased.clone().leak()), flags, ..declared.member };
+        let member = Box::leak(Box::new(Member { descriptor: Utf8(erased.clone().leak()), flags, ..*declared.member }));
         let address = vm().metaspace.allocate(size_of::<Method>()).expect("the metaspace has room for a linker");
         // SAFETY: the block is fresh and of the right size, and is never freed.
         unsafe {

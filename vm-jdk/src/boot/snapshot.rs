@@ -1,7 +1,7 @@
 //! What goes into a snapshot: the classes and methods of `java.base` that most programs use.
 //!
 //! A line of a *class list* is a class, then each of its methods that ran, as `name/argument slots`. What a JDK lacks
-//! is passed over. `scripts/class-list` writes the built-in list, in which an empty line ends what every run needs.
+//! is passed over. `scripts/class-list` writes the built-in lists, in which an empty line ends what every run needs.
 
 use crate::host::JdkHost;
 use crate::modules::Module;
@@ -9,11 +9,18 @@ use crate::{Config, Jdk, config, image};
 use std::fmt::Write;
 use std::fs::File;
 use std::ops::Range;
+use vm_core::class::Prebuilder;
 use vm_core::engines::{Compiler, Interpreter};
 use vm_core::memory::{Forecast, Snapshot};
 use vm_core::{ClassRef, MethodRef, Options, Vm, vm};
 
-const CLASS_LIST: &str = include_str!("class-list.txt");
+fn built_in_list(jdk: &Jdk) -> &'static str {
+    match jdk.version {
+        ..21 => include_str!("class-lists/17.txt"),
+        21..25 => include_str!("class-lists/21.txt"),
+        25.. => include_str!("class-lists/25.txt"),
+    }
+}
 
 /// Writes a snapshot to `file`, in a process that does nothing else.
 ///
@@ -32,9 +39,11 @@ pub unsafe fn make_snapshot(
     Vm::create(options, None, interpreter, compiler, &JdkHost)?;
     // Runs only read most of a class, and write to most of a translation, so the two get separate pages.
     let build = |forecast: &mut Forecast| {
-        let prebuild_all = |lines: &str| Vec::from_iter(lines.lines().filter_map(prebuild).flatten());
-        let translate = |methods: &[MethodRef]| methods.iter().for_each(|method| interpreter.pretranslate(method));
-        let (for_every_run, for_some) = CLASS_LIST.split_once("\n\n").unwrap_or(("", CLASS_LIST));
+        let mut builder = Prebuilder::default();
+        let mut prebuild_all =
+            |lines: &str| Vec::from_iter(lines.lines().filter_map(|line| prebuild(&mut builder, line)).flatten());
+        let translate = |methods: &[MethodRef]| methods.iter().copied().for_each(Prebuilder::translate);
+        let (for_every_run, for_some) = built_in_list(&config().jdk).split_once("\n\n").unwrap_or_default();
         let first = prebuild_all(for_every_run);
         forecast.written_in_every_run(|| translate(&first));
         let later = prebuild_all(for_some);
@@ -46,9 +55,9 @@ pub unsafe fn make_snapshot(
 }
 
 /// Builds the class of a line, and finds its methods.
-fn prebuild(line: &str) -> Option<Vec<MethodRef>> {
+fn prebuild(builder: &mut Prebuilder, line: &str) -> Option<Vec<MethodRef>> {
     let mut words = line.split(' ');
-    let class = vm().classes.prebuild(words.next()?.into())?;
+    let class = builder.class(words.next()?.into())?;
     let named = |(name, slots): (&str, &str)| -> Vec<MethodRef> {
         let is_named = |method: &MethodRef| method.name() == name && slots.parse() == Ok(method.argument_slots());
         class.methods.iter().filter(is_named).collect()

@@ -159,5 +159,5 @@ fn fill_elements(thread: &Thread, array: Handle, holder: Handle) -> JResult<()> 
 fn explain_null_pointer(exception: Handle) -> Option<String> {
     let words = words_of(exception).filter(|words| words[0] != THROWN_IN_HIDDEN_FRAME)?;
     let (method, bci) = decode(&words).next()?;
-    null_pointer_message(method.class().file()?, &method.member, method.code()?, bci)
+    null_pointer_message(method.class().file()?, method.member, method.code()?, bci)
 }
