@@ -33,7 +33,7 @@ pub use class::{ClassFile, Member};
 pub use descriptor::{BasicType, Kind, MethodDescriptor, java_type_name};
 pub use error::{FormatError, FormatErrorKind};
 pub use flags::AccessFlags;
-pub use flow::{Block, ControlFlow, LiveLocals, Liveness};
+pub use flow::{Block, ControlFlow, HeldReferences, Liveness, Locals};
 pub use format::{FormatLimits, check_format, check_header};
 pub use null_pointer::null_pointer_message;
 pub use pool::{Constant, ConstantPool, DynamicRef, MemberRef, reference_kind, tag};

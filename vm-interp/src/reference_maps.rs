@@ -1,15 +1,18 @@
-//! Which slots of a stopped frame hold live references: the locals that the bytecode may still read as references,
-//! and the slots in which the translation keeps the operand stack's. Nothing is worked out until a collection asks.
+//! Which slots of a stopped frame hold references: the locals, and the slots in which the translation keeps the operand
+//! stack's. Nothing is worked out until a collection asks.
+//!
+//! A local keeps its object alive even if it is never read again, as in HotSpot's interpreter. Programs count on that
+//! when a variable is all that holds a weak key, a file lock or an object with a cleaner.
 
 use crate::code::Translation;
 use crate::translate::{StackReferences, stack_references};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
-use vm_classfile::{ControlFlow, Liveness};
+use vm_classfile::{ControlFlow, HeldReferences};
 
 pub struct ReferenceMaps {
     flow: ControlFlow,
-    liveness: Liveness,
+    locals: HeldReferences,
     stack: StackReferences,
     known: Mutex<BTreeMap<usize, Box<[u16]>>>,
 }
@@ -21,12 +24,12 @@ impl Translation {
         let maps = self.maps.get_or_init(|| {
             let flow = ControlFlow::analyze(code, method.class().pool());
             let stack = stack_references(method, self.form, &flow);
-            Box::new(ReferenceMaps { liveness: Liveness::analyze(code, &flow), flow, stack, known: Mutex::default() })
+            let locals = HeldReferences::analyze(code, &flow, method.argument_kinds().iter().copied());
+            Box::new(ReferenceMaps { locals, flow, stack, known: Mutex::default() })
         });
         let mut known = maps.known.lock();
         let slots = known.entry(position).or_insert_with(|| {
-            let mut slots: Vec<u16> =
-                maps.liveness.live_at(code, &maps.flow, self.bci_at(position)).references().collect();
+            let mut slots: Vec<u16> = maps.locals.at(code, &maps.flow, self.bci_at(position)).references().collect();
             slots.extend(maps.stack.at(self.index_of(position)));
             slots.sort_unstable();
             slots.dedup();

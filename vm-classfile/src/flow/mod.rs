@@ -1,7 +1,11 @@
 //! Flow analyses of verified code without subroutines.
 
 mod blocks;
+mod held;
 mod liveness;
+mod locals;
 
 pub use blocks::{Block, ControlFlow};
-pub use liveness::{LiveLocals, Liveness};
+pub use held::HeldReferences;
+pub use liveness::Liveness;
+pub use locals::Locals;

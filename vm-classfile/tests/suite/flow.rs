@@ -1,4 +1,4 @@
-//! Blocks, stack kinds and liveness.
+//! Blocks, stack kinds, liveness and held references.
 
 use std::collections::BTreeMap;
 
@@ -8,12 +8,15 @@ use crate::assembler::assemble;
 
 /// Holds the analyses of a verified class against their definitions, instruction by instruction.
 pub fn assert_consistent(class: &ClassFile<'_>) {
-    for code in class.methods.iter().filter_map(|method| method.code(&class.pool)) {
+    for (method, code) in class.methods.iter().filter_map(|method| Some((method, method.code(&class.pool)?))) {
         let inlined = inline_subroutines(&code, &class.pool).unwrap();
         let code = inlined.as_deref().map_or(code, |body| Code::parse(body).unwrap());
         let flow = ControlFlow::analyze(&code, &class.pool);
         let liveness = Liveness::analyze(&code, &flow);
         let live = |bci| liveness.live_at(&code, &flow, bci).iter().collect::<BTreeMap<_, _>>();
+        let receiver = (!method.flags.is_static()).then_some(Kind::Reference);
+        let parameters = MethodDescriptor(method.descriptor).parameter_types().filter_map(BasicType::kind);
+        let references = HeldReferences::analyze(&code, &flow, receiver.into_iter().chain(parameters));
         for block in flow.blocks.iter().filter(|block| block.reachable) {
             let mut stack = block.entry_stack.to_vec();
             for (position, (bci, instruction)) in code.instructions_in(block.start, block.end).enumerate() {
@@ -22,6 +25,9 @@ pub fn assert_consistent(class: &ClassFile<'_>) {
                 // Asking takes time in proportion to the rest of the block.
                 if position < 50 {
                     assert_eq!(live(bci), live_by_definition(&code, bci, live), "{} at {bci}", class.name);
+                    let held = references.at(&code, &flow, bci);
+                    let is_safe = |(slot, kind)| held.contains(slot) == (kind == Kind::Reference);
+                    assert!(live(bci).into_iter().all(is_safe), "{} at {bci}", class.name);
                 }
             }
             for &successor in &block.successors {
@@ -83,5 +89,16 @@ fn handlers_keep_locals_alive_and_stores_end_them() {
         assert_eq!(live(1).references().collect::<Vec<_>>(), [0, 300]);
         assert!(!live(1).contains(2));
         assert_eq!(live(2).iter().collect::<Vec<_>>(), [(2, Kind::Double), (300, Kind::Reference)]);
+    });
+}
+
+#[test]
+fn a_reference_is_held_until_some_path_overwrites_it() {
+    let text = "aconst_null astore_3 a: iload_1 ifeq @b lconst_0 lstore_2 aconst_null astore_2 b: return h: athrow \
+                | catch a b h any";
+    analyze("f(Ljava/lang/Error;ILjava/lang/Error;)V", text, |code, flow| {
+        let references = HeldReferences::analyze(code, flow, [Kind::Reference, Kind::Int, Kind::Reference]);
+        let held = |bci| references.at(code, flow, Bci(bci)).references().collect::<Vec<_>>();
+        assert_eq!([0, 2, 8, 10, 11].map(held), [&[0, 2][..], &[0, 2, 3], &[0], &[0, 2], &[0]]);
     });
 }
