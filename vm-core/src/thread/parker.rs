@@ -4,18 +4,24 @@ use super::Thread;
 use crate::{Handle, vm};
 use parking_lot::{Condvar, Mutex};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, fence};
+use std::sync::atomic::{AtomicBool, AtomicU32, fence};
 use std::time::{Duration, Instant};
 
 /// Waking a thread that sleeps takes about this long, so a thread whose last wait was shorter stays awake for it.
 const WAKING_TIME: Duration = Duration::from_micros(40);
+/// A yield that takes this long has cost the thread its processor, which an `unpark` would have got back at once.
+const LOST_TURN: Duration = Duration::from_micros(500);
+const MAX_PENALTY: u32 = 1024;
 
 /// A permit that one thread waits for and any thread can give.
 #[derive(Default)]
 pub struct Parker {
     permit: AtomicBool,
     is_asleep: AtomicBool,
-    was_last_wait_long: AtomicBool,
+    /// How many of the next waits go straight to sleep.
+    sleeps_owed: AtomicU32,
+    /// What the last lost turn made it owe. It grows fast while busy threads want the processors, and wears off slowly.
+    penalty: AtomicU32,
     sleep: Mutex<()>,
     given: Condvar,
 }
@@ -37,13 +43,22 @@ impl Parker {
     /// Waits for the permit and takes it; false if the deadline came first. Call it inside [`Thread::blocking`].
     pub fn park(&self, deadline: Option<Instant>) -> bool {
         let start = Instant::now();
+        let owed = self.sleeps_owed.load(Relaxed).checked_sub(1).unwrap_or_else(|| self.stay_awake(start, deadline));
+        let was_given = self.try_park() || self.sleep_for_permit(deadline);
+        self.sleeps_owed.store(owed.max((start.elapsed() > 4 * WAKING_TIME).into()), Relaxed);
+        was_given
+    }
+
+    /// Yields for a short while, or until the permit comes. Gives the number of sleeps that the thread then owes.
+    fn stay_awake(&self, start: Instant, deadline: Option<Instant>) -> u32 {
         let awake_until = deadline.into_iter().fold(start + WAKING_TIME, Instant::min);
-        while !self.was_last_wait_long.load(Relaxed) && !self.permit.load(Relaxed) && Instant::now() < awake_until {
+        while !self.permit.load(Relaxed) && Instant::now() < awake_until {
             std::thread::yield_now();
         }
-        let was_given = self.try_park() || self.sleep_for_permit(deadline);
-        self.was_last_wait_long.store(start.elapsed() > 4 * WAKING_TIME, Relaxed);
-        was_given
+        let (has_lost_turn, earlier) = (start.elapsed() > LOST_TURN, self.penalty.load(Relaxed));
+        let penalty = if has_lost_turn { (earlier * 4).clamp(1, MAX_PENALTY) } else { earlier.saturating_sub(1) };
+        self.penalty.store(penalty, Relaxed);
+        if has_lost_turn { penalty } else { 0 }
     }
 
     fn sleep_for_permit(&self, deadline: Option<Instant>) -> bool {
@@ -141,5 +156,21 @@ impl Thread {
         self.set_status(if timeout.is_some() { ThreadStatus::ParkedTimed } else { ThreadStatus::Parked });
         self.blocking(|| self.parker.park(deadline_after(timeout)));
         self.set_status(ThreadStatus::Runnable);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lost_turns_make_ever_more_waits_sleep() {
+        let parker = Parker::default();
+        let owed = [(); 7].map(|()| parker.stay_awake(Instant::now() - 2 * LOST_TURN, None));
+        assert_eq!(owed, [1, 4, 16, 64, 256, MAX_PENALTY, MAX_PENALTY]);
+        parker.sleeps_owed.store(16, Relaxed);
+        parker.unpark();
+        assert!(parker.park(None));
+        assert_eq!(parker.sleeps_owed.load(Relaxed), 15);
     }
 }
