@@ -1,5 +1,6 @@
 // flags: -Xmx128m
 import com.sun.management.GarbageCollectionNotificationInfo;
+import com.sun.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryNotificationInfo;
 import java.lang.management.MemoryType;
@@ -10,6 +11,10 @@ import javax.management.openmbean.CompositeData;
 /** Listeners hear of collections and of crossed thresholds, and contention is timed once that is switched on. */
 public class Notifications {
     static volatile Object kept;
+
+    static void makeGarbage() {
+        for (int i = 0; i < 100_000; i++) kept = new int[60];
+    }
 
     public static void main(String[] args) throws Exception {
         var collected = new CountDownLatch(1);
@@ -35,6 +40,12 @@ public class Notifications {
         crossed.await();
         stayed.await();
         System.out.println(old.isUsageThresholdExceeded() + " " + old.getUsageThresholdCount());
+
+        // Compiled code fills the nursery beyond its end, and no usage may then exceed what is committed.
+        for (int round = 0; round < 6; round++) {
+            makeGarbage();
+            for (var collector : ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class)) collector.getLastGcInfo();
+        }
 
         var threads = ManagementFactory.getThreadMXBean();
         long id = Thread.currentThread().getId();

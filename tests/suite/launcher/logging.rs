@@ -25,6 +25,8 @@ pub fn logs_go_where_they_are_sent(sandbox: &Sandbox) -> Result<()> {
     for (file, expected) in [("a:b.log.0", (2, 0)), ("a:b.log", (2, 1))] {
         ensure!(counts(&fs::read_to_string(sandbox.dir.join(file))?) == expected, "{file} holds one run's log");
     }
+    sandbox.run(&["-Xlog:gc:quiet.log", "-cp", "classes", "Probe", "verbose"])?.prints("false")?;
+    ensure!(counts(&fs::read_to_string(sandbox.dir.join("quiet.log"))?) == (1, 0), "the bean switches only stdout");
     lessons(&["-Xlog:gc:absent/gc.log"])?.is_refused("absent/gc.log")
 }
 

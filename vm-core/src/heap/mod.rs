@@ -127,7 +127,9 @@ impl Heap {
     pub fn young_usage(&self) -> Usage {
         let survivors = self.spaces.lock().survivors.len();
         let size_to = |end: &AtomicUsize| end.load(Relaxed) - HEAP_START + survivors;
-        Usage { used: size_to(&self.eden_top), capacity: size_to(&self.eden_end) }
+        let used = size_to(&self.eden_top);
+        // Compiled code allocates on into the reserve behind eden.
+        Usage { used, capacity: size_to(&self.eden_end).max(used) }
     }
 
     pub fn old_usage(&self) -> Usage {

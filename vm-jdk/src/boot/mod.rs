@@ -51,7 +51,7 @@ pub fn create_vm(
     }
 }
 
-fn start_class_library(thread: &Thread, signals: PipeReader) -> JResult<bool> {
+fn start_class_library(thread: &'static Thread, signals: PipeReader) -> JResult<bool> {
     let initialize = |names: &[&str]| names.iter().try_for_each(|name| thread.boot_class(name)?.initialize(thread));
     let phase = |name, descriptor, arguments: &[_]| thread.call_static("java/lang/System", name, descriptor, arguments);
     vm().bootstrap(thread)?;

@@ -38,6 +38,7 @@ pub fn system_properties() -> Vec<(String, String)> {
         ("java.vm.vendor", "Merapi"),
         ("java.vm.version", VM_VERSION),
         ("java.vm.info", mode),
+        ("java.vm.compressedOopsMode", "Zero based"),
         ("jdk.debug", "release"),
         ("java.home", &config.java_home.to_string_lossy()),
         ("sun.boot.library.path", &config.jdk.home.join("lib").to_string_lossy()),

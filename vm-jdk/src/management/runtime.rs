@@ -15,14 +15,14 @@ natives! {
         "getTotalCompileTime" => || vm().compiler.compile_time().as_millis() as i64,
         "getTotalClassCount" => total_class_count,
         "getUnloadedClassCount" => || vm().classes.unloaded_count(),
-        "getVerboseClass" => || vm().class_log.is_on(),
-        "getVerboseGC" => || vm().gc_log.is_on(),
+        "getVerboseClass" => || vm().class_log.is_verbose(),
+        "getVerboseGC" => || vm().gc_log.is_verbose(),
     }
     "sun/management/ClassLoadingImpl" {
-        "setVerboseClass" => |wanted| vm().class_log.switch(wanted),
+        "setVerboseClass" => |wanted| vm().class_log.set_verbose(wanted),
     }
     "sun/management/MemoryImpl" {
-        "setVerboseGC" => |_: Unused, wanted| vm().gc_log.switch(wanted),
+        "setVerboseGC" => |_: Unused, wanted| vm().gc_log.set_verbose(wanted),
     }
     "com/sun/management/internal/HotSpotDiagnostic" {
         "dumpHeap0" => |thread: &Thread| unsupported(thread, "heap dumps"),

@@ -1,7 +1,10 @@
-//! What all threads are doing at one moment: their frames, the locks that they hold and await, and their deadlocks.
+//! What threads are doing at one moment: their frames, the locks that they hold and await, and their deadlocks.
 
+use super::threads::id_of;
 use crate::stack::Recording;
-use crate::threads::{is_virtual, of_object};
+use crate::threads::{of_object, platform_threads};
+use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
 use vm_classfile::{Bci, Instruction};
 use vm_core::thread::{Delays, ThreadStatus, Tier, World};
 use vm_core::{Handle, JResult, MethodRef, Thread, vm};
@@ -19,41 +22,58 @@ pub struct ThreadSnapshot {
     pub awaited: Option<Handle>,
     /// The thread that holds `awaited`.
     pub owner: Option<Handle>,
-    /// Innermost first, each with the depth of its frame, if that is known.
+    /// Innermost first, each with the depth of its frame, if that is known. Empty unless `trace` is the whole stack.
     pub monitors: Vec<(Handle, Option<usize>)>,
     pub synchronizers: Vec<Handle>,
 }
 
-/// The platform threads. Finding their synchronisers takes a full collection.
-pub fn take(thread: &Thread, with_synchronizers: bool) -> JResult<Vec<ThreadSnapshot>> {
+/// Snapshots of the threads that `choose` names while the world is stopped, with at most `depth` frames. A thread that
+/// is not alive gives `None`. Finding their synchronisers takes a full collection.
+pub fn take(
+    thread: &Thread,
+    with_synchronizers: bool,
+    depth: usize,
+    choose: impl FnOnce() -> Vec<Option<Handle>>,
+) -> JResult<Vec<Option<ThreadSnapshot>>> {
     let ownable = class!(thread, OWNABLE)?;
     let owner_of = |lock: Handle| lock.get_object(field_of!(ownable, "exclusiveOwnerThread"));
     Ok(thread.stop_world(|world| {
         let locks = if with_synchronizers { vm().heap.live_instances(world, ownable) } else { Vec::new() };
-        let locks: Vec<_> = locks.into_iter().map(|lock| thread.handle_of(lock)).collect();
-        let locks: Vec<_> = locks.into_iter().filter_map(|lock| Some((lock, owner_of(lock)?))).collect();
-        let platform = world.threads().filter(|target| !target.java_thread().is_some_and(is_virtual));
-        let mut snapshots: Vec<_> = platform.filter_map(|target| snapshot(thread, world, target)).collect();
-        for snapshot in &mut snapshots {
-            if snapshot.is_parked() {
-                snapshot.owner = snapshot.awaited.filter(|lock| lock.is_instance_of(ownable)).and_then(owner_of);
-            }
-            snapshot.synchronizers.extend(locks.iter().filter(|(_, owner)| *owner == snapshot.object).map(|it| it.0));
+        let mut synchronizers = FxHashMap::<_, Vec<_>>::default();
+        for lock in locks.into_iter().map(|lock| thread.handle_of(lock)) {
+            owner_of(lock).inspect(|&owner| synchronizers.entry(id_of(owner)).or_default().push(lock));
         }
-        snapshots
+        let holders = LazyCell::new(|| monitor_holders(world));
+        let complete = |object: Option<Handle>| {
+            let mut snapshot = snapshot(thread, object?, depth)?;
+            snapshot.owner = snapshot.awaited.and_then(|lock| match snapshot.is_parked() {
+                true => Some(lock).filter(|lock| lock.is_instance_of(ownable)).and_then(owner_of),
+                false => thread.handle(holders.get(&lock.raw().address())?.java_thread().into()),
+            });
+            snapshot.synchronizers.extend(synchronizers.get(&id_of(snapshot.object)).into_iter().flatten());
+            Some(snapshot)
+        };
+        choose().into_iter().map(complete).collect()
     }))
 }
 
-/// One platform or virtual thread, without the owner of what it is parked for.
-pub fn take_one(thread: &Thread, object: Handle) -> Option<ThreadSnapshot> {
-    thread.stop_world(|world| snapshot(thread, world, of_object(object)?))
+/// The platform threads, with their whole stacks.
+pub fn take_all(thread: &Thread) -> JResult<Vec<ThreadSnapshot>> {
+    let all = || platform_threads(thread).into_iter().map(Some).collect();
+    Ok(take(thread, false, usize::MAX, all)?.into_iter().flatten().collect())
 }
 
-fn snapshot(thread: &Thread, world: &World, target: &Thread) -> Option<ThreadSnapshot> {
-    let object_of = |target: &Thread| thread.handle(target.java_thread()?.raw());
-    let object = object_of(target).filter(|&object| of_object(object).is_some())?;
-    let monitor = target.awaited_object().non_null();
-    let trace = Recording::of(target, usize::MAX, |_| false).kept_by(thread);
+/// The thread that holds each monitor, by the address of its object.
+fn monitor_holders(world: &World) -> FxHashMap<usize, &Thread> {
+    let threads = world.threads();
+    threads
+        .flat_map(|holder| holder.locks.held().iter().map(move |lock| (lock.object.get().address(), holder)))
+        .collect()
+}
+
+fn snapshot(thread: &Thread, object: Handle, depth: usize) -> Option<ThreadSnapshot> {
+    let target = of_object(object)?;
+    let trace = Recording::of(target, depth, |_| false).kept_by(thread);
     let status = ThreadStatus::of(object);
     let mut snapshot = ThreadSnapshot {
         object,
@@ -63,9 +83,9 @@ fn snapshot(thread: &Thread, world: &World, target: &Thread) -> Option<ThreadSna
             && target.frames(1).iter().any(|frame| frame.tier == Tier::Native),
         is_suspended: target.is_suspended(),
         delays: *target.delays.lock(),
-        awaited: monitor.map(|monitor| thread.handle_of(monitor)),
-        owner: monitor.and_then(|monitor| world.threads().find(|other| other.holds_lock(monitor))).and_then(object_of),
-        monitors: place_monitors(thread, target, &trace),
+        awaited: thread.handle(target.awaited_object()),
+        owner: None,
+        monitors: if trace.depth() < depth { place_monitors(thread, target, &trace) } else { Vec::new() },
         synchronizers: Vec::new(),
         trace,
     };
@@ -109,11 +129,12 @@ impl ThreadSnapshot {
 
 /// The cycles of threads that each wait for a lock of the next, as indices into `snapshots`.
 pub fn deadlocks(snapshots: &[ThreadSnapshot], counts_synchronizers: bool) -> Vec<Vec<usize>> {
+    let indices: FxHashMap<_, _> = snapshots.iter().map(|snapshot| id_of(snapshot.object)).zip(0..).collect();
     let waits_for = |&index: &usize| {
         let waiter: &ThreadSnapshot = &snapshots[index];
         let is_stuck = waiter.status == ThreadStatus::Blocked || (counts_synchronizers && waiter.is_parked());
         let owner = waiter.owner.filter(|_| is_stuck)?;
-        snapshots.iter().position(|other| other.object == owner)
+        indices.get(&id_of(owner)).copied()
     };
     let mut is_seen = vec![false; snapshots.len()];
     let cycle_from = |start| {

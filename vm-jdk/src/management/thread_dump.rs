@@ -16,7 +16,8 @@ bypassed_exports! { JVM_CreateThreadSnapshot }
 
 /// What the JDK's own dumps to a file are made from.
 fn snapshot_object(thread: &Thread, object: Handle) -> JResult<Option<Handle>> {
-    let Some(snapshot) = snapshot::take_one(thread, object) else { return Ok(None) };
+    let taken = snapshot::take(thread, false, usize::MAX, || vec![Some(object)])?;
+    let [Some(snapshot)] = &taken[..] else { return Ok(None) };
     let lock_class = class!(thread, "jdk/internal/vm/ThreadSnapshot$ThreadLock")?;
     let locks = thread.new_array_from(lock_class, &snapshot.monitors, |&(lock, depth)| {
         let depth = depth.map_or(-1, |depth| depth as i32);
@@ -39,14 +40,14 @@ fn snapshot_object(thread: &Thread, object: Handle) -> JResult<Option<Handle>> {
 
 pub fn print_thread_dump(thread: &Thread) -> JResult<()> {
     thread.scope(|| {
-        let snapshots = snapshot::take(thread, false)?;
+        let snapshots = snapshot::take_all(thread)?;
         vm_core::log_line(format_args!("{}", fmt::from_fn(|out| write_dump(out, thread, &snapshots))));
         Ok(())
     })
 }
 
 fn write_dump(out: &mut impl Write, thread: &Thread, snapshots: &[ThreadSnapshot]) -> fmt::Result {
-    writeln!(out, "Full thread dump Merapi 64-Bit Server VM ({}):", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "Full thread dump Merapi 64-Bit Server VM ({}):", crate::VM_VERSION)?;
     snapshots.iter().try_for_each(|snapshot| write_thread(out, thread, snapshot))?;
     let cycles = snapshot::deadlocks(snapshots, true);
     for cycle in &cycles {

@@ -2,7 +2,7 @@
 
 use super::snapshot::{self, ThreadSnapshot};
 use crate::stack::new_elements;
-use crate::threads::{is_daemon, is_virtual, of_object, platform_threads};
+use crate::threads::{is_daemon, is_virtual, platform_threads};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,7 +13,7 @@ use vm_core::{Handle, JResult, Thread, Value, vm};
 natives! {
     "sun/management/VMManagementImpl" {
         "getTotalThreadCount" => || CENSUS.lock().started,
-        "getLiveThreadCount" => || CENSUS.lock().clocks.len() as i32,
+        "getLiveThreadCount" => || CENSUS.lock().live.len() as i32,
         "getPeakThreadCount" => || CENSUS.lock().peak as i32,
         "getDaemonThreadCount" => |thread: &Thread| {
             platform_threads(thread).into_iter().filter(|&object| is_daemon(object)).count() as i32
@@ -55,8 +55,8 @@ static REPORTS_ALLOCATION: AtomicBool = AtomicBool::new(true);
 
 /// The platform threads.
 struct Census {
-    /// The CPU clock of each live one, by its address.
-    clocks: BTreeMap<usize, libc::clockid_t>,
+    /// Each live one with its CPU clock, by its id.
+    live: BTreeMap<i64, (&'static Thread, libc::clockid_t)>,
     started: u64,
     peak: usize,
     allocated_by_ended: u64,
@@ -65,31 +65,31 @@ struct Census {
 }
 
 static CENSUS: Mutex<Census> =
-    Mutex::new(Census { clocks: BTreeMap::new(), started: 0, peak: 0, allocated_by_ended: 0, allocated: 0 });
+    Mutex::new(Census { live: BTreeMap::new(), started: 0, peak: 0, allocated_by_ended: 0, allocated: 0 });
 
 impl Census {
     fn reset_peak(&mut self) {
-        self.peak = self.clocks.len();
+        self.peak = self.live.len();
     }
 }
 
 /// Called by the thread itself.
-pub fn thread_started(thread: &Thread) {
-    if thread.java_thread().is_some_and(is_virtual) {
+pub fn thread_started(thread: &'static Thread, object: Handle) {
+    if is_virtual(object) {
         return;
     }
     let mut clock = 0;
     // SAFETY: the calling thread exists, and `clock` has room for the result.
     unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &mut clock) };
     let mut census = CENSUS.lock();
-    census.clocks.insert(thread.address(), clock);
+    census.live.insert(id_of(object), (thread, clock));
     census.started += 1;
-    census.peak = census.peak.max(census.clocks.len());
+    census.peak = census.peak.max(census.live.len());
 }
 
-pub fn thread_ended(thread: &Thread) {
+pub fn thread_ended(thread: &Thread, object: Handle) {
     let mut census = CENSUS.lock();
-    census.clocks.remove(&thread.address());
+    census.live.remove(&id_of(object));
     census.allocated_by_ended += thread.allocated_bytes();
 }
 
@@ -97,8 +97,13 @@ pub(super) fn id_of(object: Handle) -> i64 {
     object.get(field_of!(vm().known().thread, "tid"))
 }
 
+/// A live platform thread. It is valid until the caller's next safepoint.
+fn with_id(id: i64) -> Option<&'static Thread> {
+    CENSUS.lock().live.get(&id).map(|&(thread, _)| thread)
+}
+
 fn read_clock(target: &Thread, choose: fn(libc::clockid_t) -> libc::clockid_t) -> Option<i64> {
-    let clock = choose(*CENSUS.lock().clocks.get(&target.address())?);
+    let clock = choose(CENSUS.lock().live.get(&id_of(target.java_thread()?))?.1);
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `time` has room for the result.
     (unsafe { libc::clock_gettime(clock, &mut time) } == 0).then_some(time.tv_sec * 1_000_000_000 + time.tv_nsec)
@@ -119,16 +124,14 @@ fn allocation(target: &Thread) -> Option<i64> {
 
 fn total_allocation() -> u64 {
     let mut census = CENSUS.lock();
-    let live = vm().threads.list().into_iter().filter(|target| census.clocks.contains_key(&target.address()));
-    let total = census.allocated_by_ended + live.map(|target| target.allocated_bytes()).sum::<u64>();
+    let total = census.allocated_by_ended + census.live.values().map(|(live, _)| live.allocated_bytes()).sum::<u64>();
     census.allocated = census.allocated.max(total);
     census.allocated
 }
 
 /// The id 0 stands for the calling thread.
 fn measure(thread: &Thread, id: i64, figure: fn(&Thread) -> Option<i64>) -> i64 {
-    let other = || thread.scope(|| of_object(platform_threads(thread).into_iter().find(|&it| id_of(it) == id)?));
-    if id == 0 { figure(thread) } else { other().and_then(figure) }.unwrap_or(UNKNOWN)
+    if id == 0 { figure(thread) } else { with_id(id).and_then(figure) }.unwrap_or(UNKNOWN)
 }
 
 fn measure_all(thread: &Thread, ids: Handle, results: Handle, figure: fn(&Thread) -> Option<i64>) {
@@ -152,14 +155,14 @@ fn fill_infos(thread: &Thread, ids: Handle, depth: i32, results: Handle) -> JRes
 
 /// The `ThreadInfo`s of the threads with these ids, or of all. A negative depth means whole stacks.
 fn infos(thread: &Thread, ids: Option<Handle>, monitors: bool, synchronizers: bool, depth: i32) -> JResult<Handle> {
-    let snapshots = snapshot::take(thread, synchronizers)?;
-    let chosen: Vec<_> = match ids {
-        Some(ids) => ids.to_vec().into_iter().map(|id| snapshots.iter().find(|it| id_of(it.object) == id)).collect(),
-        None => snapshots.iter().map(Some).collect(),
+    let choose = || match ids {
+        Some(ids) => ids.to_vec().into_iter().map(|id| thread.handle(with_id(id)?.java_thread().into())).collect(),
+        None => platform_threads(thread).into_iter().map(Some).collect(),
     };
     let depth = usize::try_from(depth).unwrap_or(usize::MAX);
-    thread.new_array_from(class!(thread, "java/lang/management/ThreadInfo")?, chosen, |snapshot| {
-        snapshot.map(|snapshot| info(thread, snapshot, monitors, depth)).transpose()
+    let snapshots = snapshot::take(thread, synchronizers, if monitors { usize::MAX } else { depth }, choose)?;
+    thread.new_array_from(class!(thread, "java/lang/management/ThreadInfo")?, &snapshots, |snapshot| {
+        snapshot.as_ref().map(|snapshot| info(thread, snapshot, monitors, depth)).transpose()
     })
 }
 
@@ -196,7 +199,7 @@ fn info(thread: &Thread, snapshot: &ThreadSnapshot, with_monitors: bool, depth: 
 }
 
 fn deadlocked_threads(thread: &Thread, counts_synchronizers: bool) -> JResult<Option<Handle>> {
-    let snapshots = snapshot::take(thread, false)?;
+    let snapshots = snapshot::take_all(thread)?;
     let stuck = snapshot::deadlocks(&snapshots, counts_synchronizers).concat();
     let array = || thread.new_array_from(vm().known().thread, &stuck, |&index| Ok(Some(snapshots[index].object)));
     (!stuck.is_empty()).then(array).transpose()

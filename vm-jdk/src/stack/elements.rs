@@ -3,6 +3,7 @@
 use super::backtrace::{MAX_DEPTH, Recording};
 use crate::modules::Module;
 use crate::reflect::{class_name, elements};
+use crate::threads::of_object;
 use vm_classfile::Bci;
 use vm_core::thread::World;
 use vm_core::{ClassRef, Handle, JResult, MethodRef, Thread, vm};
@@ -73,9 +74,8 @@ pub fn new_elements(thread: &Thread, frames: impl ExactSizeIterator<Item = (Meth
 }
 
 /// The frames of the thread that a `java.lang.Thread` stands for, if that is alive.
-fn record(thread: &Thread, world: &World, object: Option<Handle>) -> Option<Recording> {
-    let target = world.threads().find(|target| object.is_some() && target.java_thread() == object)?;
-    Some(Recording::of(target, MAX_DEPTH, |_| false).kept_by(thread))
+fn record(thread: &Thread, _stopped: &World, object: Option<Handle>) -> Option<Recording> {
+    Some(Recording::of(of_object(object?)?, MAX_DEPTH, |_| false).kept_by(thread))
 }
 
 fn trace_of_thread(thread: &Thread, object: Handle) -> JResult<Option<Handle>> {

@@ -43,7 +43,7 @@ pub fn attach(name: Option<&str>, group: Option<Handle>, daemon: bool) -> Option
     adopted.map_err(|_: vm_core::Thrown| thread.detach()).ok().map(|()| thread)
 }
 
-pub fn create_main_thread(thread: &Thread) -> JResult<()> {
+pub fn create_main_thread(thread: &'static Thread) -> JResult<()> {
     let class = class!(thread, "java/lang/ThreadGroup")?;
     let system = thread.construct(class, "()V", &[])?;
     let arguments = [system.into(), thread.new_string("main")?.into()];
@@ -73,12 +73,12 @@ fn construct_own_object(thread: &Thread, name: Option<&str>, group: Option<Handl
 }
 
 /// Makes `object` the live `java.lang.Thread` of `thread`.
-fn announce(thread: &Thread, object: Handle) {
+fn announce(thread: &'static Thread, object: Handle) {
     thread.set_java_thread(object);
     object.set(field_of!(vm().known().thread, "eetop"), thread.address() as u64);
     ThreadStatus::Runnable.store_in(object);
     *USER_THREADS.lock() += usize::from(!is_daemon(object));
-    crate::management::thread_started(thread);
+    crate::management::thread_started(thread, object);
 }
 
 /// `Thread.start0`. It returns once the new thread is alive.
@@ -119,7 +119,7 @@ pub fn detach(thread: &Thread) {
     let exit = method!(thread, "java/lang/Thread", "exit", "()V");
     let _ = exit.and_then(|exit| thread.call(exit, &[object.into()]));
     thread.take_exception();
-    crate::management::thread_ended(thread);
+    crate::management::thread_ended(thread, object);
     thread.synchronized(object, || {
         ThreadStatus::Terminated.store_in(object);
         object.set(field_of!(vm().known().thread, "eetop"), 0u64);
