@@ -66,6 +66,8 @@ pub struct Options {
     pub finalization: bool,
     /// Whether stack traces have the frames of hidden classes and methods.
     pub show_hidden_frames: bool,
+    /// Whether `@Contended` counts only in the JDK's own classes.
+    pub restrict_contended: bool,
     pub exit_on_out_of_memory: bool,
     /// Bytes that the heap may use before it first collects everything.
     pub initial_heap: usize,
@@ -120,6 +122,7 @@ impl Default for Options {
             enable_preview: false,
             finalization: true,
             show_hidden_frames: false,
+            restrict_contended: true,
             exit_on_out_of_memory: false,
             initial_heap: 0,
             max_heap: 1 << 30,
@@ -169,7 +172,7 @@ impl Options {
             nursery_size: _, stack_size: _, batch_compilation: _, compile_threshold: _, code_cache_size: _,
             compile_commands: _, disabled_passes: _, print_ir: _, print_compilation: _, print_inlining: _,
             print_deoptimization: _, print_compiler_statistics: _, perf_map: _, listed_ir: _, listed_machine_code: _,
-            class_log: _, gc_log: _, collector_threads: _, show_hidden_frames: _, is_sampled: _,
+            class_log: _, gc_log: _, collector_threads: _, show_hidden_frames: _, is_sampled: _, restrict_contended: _,
             gc_every_nth_safepoint: _, verify_heap: _, verify_ir: _, deoptimize_a_lot: _, compile_all_at_exit: _,
         } = self else { return None };
         let top_level = if self.profiles() { 4 } else { self.compiles().into() };

@@ -45,11 +45,13 @@ pub fn config() -> &'static Config {
 
 impl Config {
     /// The settings under their `-XX:` names, for `PrintFlagsFinal` and `HotSpotDiagnosticMXBean`.
-    pub fn flag_values(&self, options: &Options) -> [(&'static str, FlagValue); 25] {
+    pub fn flag_values(&self, options: &Options) -> [(&'static str, FlagValue); 29] {
         use FlagValue::{Number, Switch};
+        let direct_memory = self.properties.iter().rfind(|(key, _)| key == "sun.nio.MaxDirectMemorySize");
         [
             ("ActiveProcessorCount", Number(self.processors.map_or(-1, |count| count as i64))),
             ("BackgroundCompilation", Switch(!options.batch_compilation)),
+            ("CompactStrings", Switch(true)),
             ("CompileThreshold", Number(options.compile_threshold.map_or(-1, i64::from))),
             ("DeoptimizeALot", Switch(options.deoptimize_a_lot)),
             ("DisableExplicitGC", Switch(self.disable_explicit_gc)),
@@ -57,6 +59,7 @@ impl Config {
             ("ExitOnOutOfMemoryError", Switch(options.exit_on_out_of_memory)),
             ("GCEveryNthSafepoint", Number(options.gc_every_nth_safepoint.into())),
             ("InitialHeapSize", Number(options.initial_heap as i64)),
+            ("MaxDirectMemorySize", Number(direct_memory.and_then(|(_, size)| size.parse().ok()).unwrap_or(0))),
             ("MaxHeapSize", Number(options.max_heap as i64)),
             ("NewSize", Number(options.nursery_size.unwrap_or(0) as i64)),
             ("ObjectAlignmentInBytes", Number(ALIGNMENT as i64)),
@@ -65,10 +68,12 @@ impl Config {
             ("PrintInlining", Switch(options.print_inlining)),
             ("ReduceSignalUsage", Switch(self.reduce_signals)),
             ("ReservedCodeCacheSize", Number(options.code_cache_size as i64)),
+            ("RestrictContended", Switch(options.restrict_contended)),
             ("ShowCodeDetailsInExceptionMessages", Switch(!self.plain_null_pointer_messages)),
             ("ThreadStackSize", Number(options.stack_size as i64 >> 10)),
             ("TieredStopAtLevel", Number(options.top_level.into())),
             ("UseCompiler", Switch(options.compiles())),
+            ("UseCompressedClassPointers", Switch(true)),
             ("UseCompressedOops", Switch(true)),
             ("UseInterpreter", Switch(options.mode != ExecutionMode::Compiled)),
             ("VerifyHeap", Switch(options.verify_heap)),

@@ -109,6 +109,8 @@ pub(super) const SECTIONS: &[Section] = sections! { |s, v|
             => s.options.verification = if v == "+" { Verification::Remote } else { Verification::None };
         "-XX:±ShowHiddenFrames": "Keeps the frames of lambda classes and method handles in stack traces."
             => s.options.show_hidden_frames = v == "+";
+        "-XX:±RestrictContended": "With `-`, pads the `@Contended` fields of all classes, and not only the JDK's."
+            => s.options.restrict_contended = v == "+";
         "-Xrs": "Leaves SIGHUP, SIGINT, SIGQUIT and SIGTERM alone." => s.config.reduce_signals = true;
         "-XX:ParallelGCThreads=<n>": "The threads of a long collection: by default one a core, up to 8."
             => s.options.collector_threads = (number(v, 0..=1024)? as usize).max(1).into();

@@ -1,7 +1,7 @@
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
 
-/** The words of errors about abstract methods, broken nests and loader constraints. */
+/** The words of errors about abstract methods, receivers, broken nests, sealed classes and loader constraints. */
 public class LinkageMessages {
     public static class Base { public void work() {} }
     public static class OldMiddle extends Base {}
@@ -17,6 +17,20 @@ public class LinkageMessages {
     public static class Secretive { private static int secret; }
     public static class Prying { public Prying() { Secretive.secret++; } }
 
+    public interface Upper { default void greet() {} }
+    public interface Misdirected extends Upper { default void greetWith(Object receiver) { Upper.super.greet(); } }
+    public static class Stranger implements Upper {}
+    public static class Greeter implements Misdirected {
+        public Greeter() {
+            for (int i = 0; i <= 20_000; i++) greetWith(i < 20_000 ? this : new Stranger());
+        }
+    }
+
+    public static class OldSeal {}
+    public static sealed class NewSeal permits Permitted {}
+    public static final class Permitted extends NewSeal {}
+    public static class Intruder extends OldSeal {}
+
     public static class Shared {}
     public interface Source { default Shared get() { return null; } }
     public static class Inheriting implements Source {}
@@ -27,6 +41,7 @@ public class LinkageMessages {
 
     /** Defines the chosen classes itself, with every Old class replaced by its New one, and refuses those it hides. */
     static class Relinker extends ClassLoader {
+        static final String ALOAD_0 = "\u002a", ALOAD_1 = "\u002b", INVOKESPECIAL = "\u00b7";
         final Set<String> own;
         final String hidden;
 
@@ -41,6 +56,8 @@ public class LinkageMessages {
             if (findLoadedClass(name) != null) return findLoadedClass(name);
             try (var in = LinkageMessages.class.getResourceAsStream(name + ".class")) {
                 String text = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).replace("$Old", "$New");
+                // The verifier lets any object be the receiver of an interface's invokespecial.
+                if (name.endsWith("Misdirected")) text = text.replace(ALOAD_0 + INVOKESPECIAL, ALOAD_1 + INVOKESPECIAL);
                 return defineClass(name, text.getBytes(StandardCharsets.ISO_8859_1), 0, text.length());
             } catch (java.io.IOException e) {
                 throw new ClassNotFoundException(name, e);
@@ -63,6 +80,8 @@ public class LinkageMessages {
     public static void main(String[] args) throws Exception {
         attempt("Reabstracted Leaf NewMiddle", "");
         attempt("Unimplemented Bare NewTask", "");
+        attempt("Greeter Misdirected", "");
+        attempt("Intruder NewSeal", "");
         attempt("Prying Secretive", "");
         attempt("Prying Secretive", "LinkageMessages");
         attempt("Overriding Shared", "");

@@ -49,7 +49,9 @@ public class Beans {
 
         System.out.println(ManagementFactory.getOperatingSystemMXBean().getAvailableProcessors() == Runtime.getRuntime().availableProcessors());
         var diagnostics = ManagementFactory.getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class);
-        System.out.println(diagnostics.getVMOption("ObjectAlignmentInBytes").getValue() + " " + diagnostics.getVMOption("UseCompressedOops").getValue());
+        for (String name : "ObjectAlignmentInBytes UseCompressedOops UseCompressedClassPointers CompactStrings MaxDirectMemorySize".split(" ")) {
+            System.out.println(name + " " + diagnostics.getVMOption(name).getValue());
+        }
         System.out.println(ManagementFactory.getPlatformMBeanServer().getAttribute(new ObjectName("java.lang:type=Memory"), "Verbose"));
     }
 }

@@ -14,8 +14,47 @@ struct Agreement {
     class: Option<ClassRef>,
 }
 
+/// The agreements on one name. Each is filed under its first loader.
 #[derive(Default)]
-pub(crate) struct Constraints(Mutex<FxHashMap<Box<[u8]>, Vec<Agreement>>>);
+struct Agreements {
+    by_first: FxHashMap<LoaderRef, Agreement>,
+    first_of: FxHashMap<LoaderRef, LoaderRef>,
+}
+
+impl Agreements {
+    fn of(&mut self, loader: LoaderRef) -> Option<&mut Agreement> {
+        self.by_first.get_mut(self.first_of.get(&loader)?)
+    }
+
+    /// Makes one agreement of the two loaders' own. The smaller moves, so many loaders can join one cheaply.
+    fn join(&mut self, loaders: [LoaderRef; 2], class: Option<ClassRef>) {
+        let mut firsts = loaders.map(|loader| *self.first_of.entry(loader).or_insert(loader));
+        firsts.sort_by_key(|first| self.by_first.get(first).map_or(1, |agreement| agreement.loaders.len()));
+        let [smaller, larger] = firsts;
+        let moved = match smaller == larger {
+            true => Vec::new(),
+            false => self.by_first.remove(&smaller).map_or(vec![smaller], |agreement| agreement.loaders),
+        };
+        self.first_of.extend(moved.iter().map(|&loader| (loader, larger)));
+        let agreement = self.by_first.entry(larger).or_insert_with(|| Agreement { loaders: vec![larger], class });
+        agreement.loaders.extend(moved);
+        agreement.class = class;
+    }
+
+    fn forget_unloading_loaders(&mut self) {
+        for mut agreement in std::mem::take(self).by_first.into_values() {
+            agreement.loaders.retain(|loader| !loader.is_unloading());
+            agreement.class.take_if(|class| class.is_unloading());
+            if let [first, _, ..] = agreement.loaders[..] {
+                self.first_of.extend(agreement.loaders.iter().map(|&loader| (loader, first)));
+                self.by_first.insert(first, agreement);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Constraints(Mutex<FxHashMap<Box<[u8]>, Agreements>>);
 
 impl Constraints {
     /// Makes two loaders agree on every class in a field or method descriptor. The error is the name of a class on
@@ -43,17 +82,14 @@ impl Constraints {
             return first == second;
         }
         let agreements = table.entry(name.0.into()).or_default();
-        let is_involved = |agreement: &Agreement| loaders.iter().any(|loader| agreement.loaders.contains(loader));
-        let agreed = agreements.iter().filter(|agreement| is_involved(agreement)).map(|agreement| agreement.class);
-        let classes: Vec<ClassRef> = agreed.chain(loaded).flatten().collect();
-        if classes.iter().any(|class| *class != classes[0]) {
-            return false;
+        let agreed = loaders.map(|loader| agreements.of(loader)?.class);
+        let mut classes = agreed.into_iter().chain(loaded).flatten();
+        let class = classes.next();
+        let do_agree = classes.all(|other| Some(other) == class);
+        if do_agree {
+            agreements.join(loaders, class);
         }
-        let earlier =
-            agreements.extract_if(.., |agreement| is_involved(agreement)).flat_map(|agreement| agreement.loaders);
-        let loaders = earlier.filter(|loader| !loaders.contains(loader)).chain(loaders).collect();
-        agreements.push(Agreement { loaders, class: classes.first().copied() });
-        true
+        do_agree
     }
 
     /// Runs `insert`, which adds `class` to the dictionary of `loader`, unless that would break a constraint.
@@ -64,8 +100,7 @@ impl Constraints {
         insert: impl FnOnce() -> ClassRef,
     ) -> Result<ClassRef, JavaError> {
         let mut table = self.0.lock();
-        let agreement =
-            table.get_mut(class.name.0).and_then(|all| all.iter_mut().find(|one| one.loaders.contains(&loader)));
+        let agreement = table.get_mut(class.name.0).and_then(|all| all.of(loader));
         let Some(agreement) = agreement else { return Ok(insert()) };
         match agreement.class {
             Some(other) if other != class && loader.loaded_class(class.name).is_none() => Err(LinkageError.with(format!(
@@ -82,12 +117,8 @@ impl Constraints {
 
     pub fn forget_unloading_loaders(&self) {
         self.0.lock().retain(|_, agreements| {
-            agreements.retain_mut(|agreement| {
-                agreement.loaders.retain(|loader| !loader.is_unloading());
-                agreement.class.take_if(|class| class.is_unloading());
-                agreement.loaders.len() > 1
-            });
-            !agreements.is_empty()
+            agreements.forget_unloading_loaders();
+            !agreements.by_first.is_empty()
         });
     }
 }

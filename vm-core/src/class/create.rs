@@ -1,7 +1,7 @@
 //! Builds classes, array classes and primitive types in the metaspace, and frees them again.
 
 use super::dispatch::DispatchCache;
-use super::field::lay_out;
+use super::field::{lay_out, lay_out_padded};
 use super::vtable::VtablePlan;
 use super::*;
 use crate::intrinsics::Intrinsic;
@@ -95,20 +95,12 @@ impl Blueprint {
         members.map(method).collect()
     }
 
-    /// The fields that the JDK marks as contended get cache lines that no other field or object shares.
     fn lay_out_instance(&self, fields: &mut [Field], start: usize) -> usize {
-        const CACHE_LINE: usize = 64;
-        let is_marked = |attributes: Option<vm_classfile::Attributes<'static>>| {
-            let annotated = attributes.zip(self.file.as_ref()).filter(|_| self.loader.is_boot());
-            let mut types =
-                annotated.into_iter().flat_map(|(attributes, file)| attributes.annotation_types(&file.pool));
-            types.any(|name| name == "Ljdk/internal/vm/annotation/Contended;")
-        };
-        let are_all_marked = is_marked(self.file.as_ref().map(|file| file.attributes));
         let own = fields.iter_mut().filter(|field| !field.is_static());
-        let (contended, usual): (Vec<_>, Vec<_>) = own.partition(|field| are_all_marked || is_marked(field.attributes));
-        let end = lay_out(usual.into_iter(), start);
-        if contended.is_empty() { end } else { lay_out(contended.into_iter(), end + CACHE_LINE) + CACHE_LINE }
+        match self.file.as_ref().filter(|_| self.loader.is_boot() || !vm().options.restrict_contended) {
+            Some(file) => lay_out_padded(own, start, file),
+            None => lay_out(own, start),
+        }
     }
 
     fn all_interfaces(&self) -> Box<[ClassRef]> {

@@ -1,10 +1,9 @@
 //! Derives a class from a class file (JVMS 5.3.5).
 
 use super::create::{Blueprint, store};
-use super::{Class, ClassRef, LoaderRef, MethodRef};
+use super::{Class, ClassRef, LoaderRef};
 use crate::ExceptionKind::*;
 use crate::options::Verification;
-use crate::resolve::check_class_access;
 use crate::{Handle, JResult, JavaError, Thread, vm};
 use std::borrow::Cow;
 use vm_classfile::{BasicType, ClassFile, FormatError, FormatErrorKind, FormatLimits, Utf8};
@@ -181,75 +180,5 @@ impl Class {
             flags if flags.is_abstract() && !self.is_array() => "abstract class",
             _ => "class",
         }
-    }
-
-    fn check_supertypes(&'static self, overrides: &[(MethodRef, usize)]) -> Result<(), JavaError> {
-        let incompatible = |text: String| Err(IncompatibleClassChangeError.with(text));
-        if let Some(superclass) = self.superclass {
-            if superclass.is_interface() {
-                return incompatible(format!("class {self} has interface {superclass} as super class"));
-            }
-            if superclass.flags.is_final() {
-                return incompatible(format!("class {self} cannot inherit from final class {superclass}"));
-            }
-            self.check_may_extend(superclass)?;
-        }
-        for &interface in &self.interfaces {
-            if !interface.is_interface() {
-                let origin = vm().host.describe_origins(interface, None);
-                return incompatible(format!(
-                    "class {self} can not implement {interface}, because it is not an interface ({origin})"
-                ));
-            }
-            self.check_may_extend(interface)?;
-        }
-        match overrides.iter().find(|(overridden, _)| overridden.flags().is_final()) {
-            Some((method, _)) => incompatible(format!(
-                "class {self} overrides final method {}.{}{}",
-                method.class(),
-                method.name(),
-                method.member.descriptor
-            )),
-            None => Ok(()),
-        }
-    }
-
-    fn check_may_extend(&'static self, supertype: ClassRef) -> Result<(), JavaError> {
-        if let Some(file) = supertype.file()
-            && let Some(permitted) = file.permitted_subclasses()
-            && !(vm().host.same_module(self, supertype)
-                && (self.flags.is_public() || self.in_same_package(supertype))
-                && permitted.iter().any(|&index| file.pool.class_name(index) == self.name))
-        {
-            let relation = match (supertype.is_interface(), self.is_interface()) {
-                (true, true) => "extend sealed interface",
-                (true, false) => "implement sealed interface",
-                (false, _) => "inherit from sealed class",
-            };
-            return Err(IncompatibleClassChangeError.with(format!("class {self} cannot {relation} {supertype}")));
-        }
-        // The JDK's generated reflection accessors extend a package-private class from a loader of their own.
-        if supertype.is_magic_accessor() && self.loader.is_for_reflection() {
-            return Ok(());
-        }
-        check_class_access(self, supertype).map_err(|error| match supertype.flags.is_public() {
-            true => error,
-            false => {
-                let role = match supertype.kind_text() {
-                    "interface" => "superinterface",
-                    "class" => "superclass",
-                    _ => "abstract superclass",
-                };
-                let origins = vm().host.describe_origins(self, Some(supertype));
-                IllegalAccessError.with(format!("class {self} cannot access its {role} {supertype} ({origins})"))
-            }
-        })
-    }
-
-    /// Whether this is one of the accessors that reflection generates on JDK 17 and 21, which skip all checks.
-    pub(crate) fn is_magic_accessor(&'static self) -> bool {
-        let is_magic =
-            |class: ClassRef| class.name == "jdk/internal/reflect/MagicAccessorImpl" && class.loader.is_boot();
-        self.ancestry().any(is_magic) && (self.loader.is_boot() || self.loader.is_for_reflection())
     }
 }

@@ -3,8 +3,9 @@
 use super::ClassRef;
 use crate::Name;
 use crate::object::layout::{ELEMENTS_OFFSET, size_shift};
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
-use vm_classfile::{AccessFlags, Attributes, BasicType};
+use vm_classfile::{AccessFlags, Attributes, BasicType, ClassFile};
 
 pub type FieldRef = &'static Field;
 
@@ -74,7 +75,7 @@ impl fmt::Display for Field {
 /// Gives `fields` their offsets from `start` on, and returns the end. Each step takes the largest field that is
 /// aligned there, so small fields fill the gaps.
 pub(super) fn lay_out<'a>(fields: impl Iterator<Item = &'a mut Field>, start: usize) -> usize {
-    let mut by_size: [std::collections::VecDeque<&mut Field>; 4] = Default::default();
+    let mut by_size: [VecDeque<&mut Field>; 4] = Default::default();
     for field in fields {
         by_size[size_shift(field.basic_type) as usize].push_back(field);
     }
@@ -90,6 +91,30 @@ pub(super) fn lay_out<'a>(fields: impl Iterator<Item = &'a mut Field>, start: us
         }
     }
     end
+}
+
+/// Like [`lay_out`], but what is marked `@Contended` gets cache lines of its own: all of a marked class, each named
+/// group of fields, and each other marked field.
+pub(super) fn lay_out_padded<'a>(
+    fields: impl Iterator<Item = &'a mut Field>,
+    start: usize,
+    file: &ClassFile<'static>,
+) -> usize {
+    /// Processors fetch cache lines in pairs.
+    const PADDING: usize = 128;
+    let group_of =
+        |marked: Attributes<'static>| marked.annotation_text(&file.pool, "Ljdk/internal/vm/annotation/Contended;");
+    let (mut usual, mut groups) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for (index, field) in fields.enumerate() {
+        match field.attributes.and_then(group_of) {
+            Some(name) => groups.entry((name, name.is_empty().then_some(index))).or_default().push(field),
+            None => usual.push(field),
+        }
+    }
+    let is_marked = group_of(file.attributes).is_some();
+    let tail = if is_marked || !groups.is_empty() { PADDING } else { 0 };
+    let end = lay_out(usual.into_iter(), if is_marked { start + PADDING } else { start });
+    groups.into_values().fold(end, |end, group| lay_out(group.into_iter(), end + PADDING)) + tail
 }
 
 /// The offsets of the strong references in an instance.

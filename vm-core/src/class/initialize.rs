@@ -4,6 +4,7 @@ use super::{Class, ClassRef};
 use crate::ExceptionKind::{ExceptionInInitializerError, NoClassDefFoundError};
 use crate::heap::Root;
 use crate::{Handle, JResult, Thread, Thrown, Value, vm};
+use rustc_hash::FxHashSet;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -83,18 +84,18 @@ impl Class {
         self.assign_constant_values(thread)?;
         if !self.is_interface() {
             self.superclass.map_or(Ok(()), |superclass| superclass.initialize(thread))?;
-            self.initialize_interfaces_with_defaults(thread, &mut Vec::new())?;
+            self.initialize_interfaces_with_defaults(thread, &mut FxHashSet::default())?;
         }
         let initializer = self.declared_method("<clinit>".into(), "()V".into()).filter(|method| method.is_static());
         initializer.map_or(Ok(()), |method| thread.call(method, &[]).map(drop))
     }
 
-    fn initialize_interfaces_with_defaults(&self, thread: &Thread, seen: &mut Vec<ClassRef>) -> JResult<()> {
+    fn initialize_interfaces_with_defaults(&self, thread: &Thread, seen: &mut FxHashSet<ClassRef>) -> JResult<()> {
+        thread.check_native_stack()?;
         for &interface in &self.interfaces {
-            if seen.contains(&interface) {
+            if !seen.insert(interface) {
                 continue;
             }
-            seen.push(interface);
             interface.initialize_interfaces_with_defaults(thread, seen)?;
             if !interface.is_initialized()
                 && interface.methods.iter().any(|method| !method.is_static() && !method.flags().is_abstract())

@@ -211,7 +211,7 @@ impl Thread {
         };
         let is_parallel_capable = object.get_object(vm().known().loader_lock_map).is_some();
         let mirror = if is_parallel_capable { load() } else { self.synchronized(object, load) }?;
-        let found = mirror.map(Handle::mirrored_class).filter(|class| class.name == name);
+        let found = mirror.map(Handle::mirrored_class).filter(|class| class.name == name && !class.is_primitive());
         found.map(|class| self.check(loader.record(class))).transpose()
     }
 }

@@ -13,6 +13,7 @@ mod link;
 mod loader;
 mod method;
 mod registry;
+mod supertypes;
 mod verification;
 mod vtable;
 
@@ -118,7 +119,6 @@ impl Class {
     pub const HAS_FINALIZER_OFFSET: usize = offset_of!(Class, has_finalizer);
     pub const ARRAY_CLASS_OFFSET: usize = offset_of!(Class, array_class);
     pub const SHAPE_OFFSET: usize = offset_of!(Class, shape);
-    pub const ELEMENT_SHIFT_OFFSET: usize = offset_of!(Class, element_shift);
     pub const STATE_OFFSET: usize = offset_of!(Class, state);
     pub const DISPLAY_OFFSET: usize = offset_of!(Class, display);
     pub const DISPLAY_INDEX_OFFSET: usize = offset_of!(Class, display_index);

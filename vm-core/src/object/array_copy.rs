@@ -6,6 +6,7 @@ use crate::class::FieldOffset;
 use crate::heap::cards;
 use crate::{ClassRef, JavaError, RawRef};
 use std::sync::atomic::AtomicU32;
+use vm_classfile::BasicType;
 
 /// Up to this many bytes are copied without a call. They lie on at most two cards.
 const SHORT_COPY: usize = 64;
@@ -66,6 +67,9 @@ fn copy_elements(class: ClassRef, source: RawRef, from: i32, target: RawRef, to:
 }
 
 /// Copies between one and two `T`s' worth of bytes. Loading both ends first makes an overlap harmless.
+///
+/// # Safety
+/// Both ranges lie within arrays.
 #[inline(always)]
 unsafe fn copy_ends<T>(source: *const u8, target: *mut u8, size: usize) {
     let last = size - size_of::<T>();
@@ -77,6 +81,8 @@ unsafe fn copy_ends<T>(source: *const u8, target: *mut u8, size: usize) {
     }
 }
 
+/// # Safety
+/// Both ranges lie within arrays.
 #[inline(never)]
 unsafe fn copy_long(source: *const u8, target: *mut u8, size: usize, holds_references: bool) {
     if holds_references {
@@ -91,6 +97,9 @@ unsafe fn copy_long(source: *const u8, target: *mut u8, size: usize, holds_refer
 
 /// Copies so that no other thread sees half a reference. Short of the size where it turns to byte-wise string
 /// instructions, `memmove` moves aligned words whole.
+///
+/// # Safety
+/// Both ranges lie within arrays.
 unsafe fn copy_references(source: *const AtomicU32, target: *mut AtomicU32, count: usize) {
     const CHUNK: usize = 256;
     // SAFETY: the caller checked both ranges, and the order of the chunks suits an overlap.
@@ -122,7 +131,7 @@ pub fn array_copy(source: RawRef, from: i32, target: RawRef, to: i32, count: i32
         return mismatch(format!("type mismatch: can not copy {source}[] into {target}[]"));
     }
     check_ranges([("source", source, from), ("destination", target, to)], count)?;
-    let element = |start: i32, index: usize| FieldOffset(ELEMENTS_OFFSET + (start as usize + index) * 4);
+    let element = |start: i32, index: usize| FieldOffset::of_element(BasicType::Reference, start as usize + index);
     for index in 0..count as usize {
         let value = source.get_reference(element(from, index));
         if value.is_null() || value.class().is_subtype_of(target_element) {

@@ -131,15 +131,16 @@ fn check_caller(caller: ClassRef, named: ClassRef, method: MethodRef) -> Result<
     }
     vm().classes.constraints.require(method.member.descriptor, caller.loader, holder.loader).map_err(|class_name| {
         LinkageError.with(format!(
-            "loader constraint violation: when resolving method '{}' the class loader {} of the current class, {}, and the \
-             class loader {} for the method's defining class, {}, have different Class objects for the type {class_name} \
-             used in the signature ({}; {})",
+            "loader constraint violation: when resolving method '{}' the class loader {} of the current class, {}, \
+             and the class loader {} for the method's defining class, {}, have different Class objects for the type \
+             {class_name} used in the signature ({}; {})",
             method.signature_text(),
             caller.loader,
             caller.name,
             holder.loader,
             holder.name,
-            caller.origin_with_parent(), holder.origin_with_parent()
+            caller.origin_with_parent(),
+            holder.origin_with_parent()
         ))
     })
 }
@@ -177,7 +178,7 @@ fn link_constant(class: ClassRef, kind: InvokeKind, index: u16, named: ClassRef)
     }
     let mut target = link_call(Some(class), kind, named, member.name, member.descriptor)?;
     if target.method.intrinsic.is_some_and(|intrinsic| intrinsic.is_linker()) {
-        target.method = linker_method(target.method, member.descriptor);
+        target.method = linker_method(target.method, member.descriptor)?;
     }
     Ok(target)
 }

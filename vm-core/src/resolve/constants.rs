@@ -89,7 +89,9 @@ impl Thread {
                     None => self.check_native_stack().and_then(|()| vm().host.resolve_constant(self, class, index))?,
                 },
             };
-            if matches!(constant, Constant::Dynamic(dynamic) if BasicType::of_descriptor(dynamic.descriptor) != BasicType::Reference) {
+            if let Constant::Dynamic(dynamic) = constant
+                && BasicType::of_descriptor(dynamic.descriptor) != BasicType::Reference
+            {
                 let unboxed = object.and_then(|boxed| boxed.unbox());
                 return Ok(LoadedConstant::Bits(unboxed.map_or(0, |(_, value)| value.to_bits())));
             }

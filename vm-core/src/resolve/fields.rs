@@ -74,13 +74,14 @@ pub fn link_field(
     vm().classes.constraints.require(field.descriptor, caller.loader, holder.loader).map_err(|class_name| {
         let class_name = class_name.dotted();
         LinkageError.with(format!(
-            "loader constraint violation: when resolving field \"{name}\" of type {class_name}, the class loader {} of the \
-             current class, {caller}, and the class loader {} for the field's defining {}, {holder}, have different Class \
-             objects for type {class_name} ({}; {})",
+            "loader constraint violation: when resolving field \"{name}\" of type {class_name}, the class loader {} \
+             of the current class, {caller}, and the class loader {} for the field's defining {}, {holder}, have \
+             different Class objects for type {class_name} ({}; {})",
             caller.loader,
             holder.loader,
             holder.kind_text(),
-            caller.origin_with_parent(), holder.origin_with_parent()
+            caller.origin_with_parent(),
+            holder.origin_with_parent()
         ))
     })?;
     Ok(field)

@@ -2,7 +2,7 @@
 //!
 //! A linker has no code. Calling one calls the method that one of its arguments names, with the same arguments.
 
-use crate::ExceptionKind::NullPointerException;
+use crate::ExceptionKind::{NullPointerException, OutOfMemoryError};
 use crate::intrinsics::Intrinsic;
 use crate::{JavaError, Method, MethodRef, RawRef, vm};
 use parking_lot::Mutex;
@@ -22,7 +22,7 @@ pub fn is_signature_polymorphic(method: &Method) -> bool {
 }
 
 /// The form of the `declared` linker that takes and returns what `descriptor` says.
-pub fn linker_method(declared: MethodRef, descriptor: Utf8) -> MethodRef {
+pub fn linker_method(declared: MethodRef, descriptor: Utf8) -> Result<MethodRef, JavaError> {
     let erase = |basic_type: BasicType| match basic_type {
         BasicType::Reference => "Ljava/lang/Object;",
         BasicType::Long => "J",
@@ -34,16 +34,20 @@ pub fn linker_method(declared: MethodRef, descriptor: Utf8) -> MethodRef {
     let descriptor = MethodDescriptor(descriptor);
     let parameters: String = descriptor.parameter_types().map(erase).collect();
     let erased = format!("({parameters}){}", erase(descriptor.result_type())).into_bytes();
-    vm().classes.linkers.0.lock().entry((declared, erased)).or_insert_with_key(|(_, erased)| {
+    let (mut linkers, key) = (vm().classes.linkers.0.lock(), (declared, erased));
+    if let Some(&linker) = linkers.get(&key) {
+        return Ok(linker);
+    }
+    let address = vm().metaspace.allocate(size_of::<Method>()).ok_or_else(|| OutOfMemoryError.with("Metaspace"))?;
+    Ok(linkers.entry(key).or_insert_with_key(|(_, erased)| {
         let flags = (declared.flags() - AccessFlags::VARARGS) | AccessFlags::SYNTHETIC | AccessFlags::FINAL;
         let member = Box::leak(Box::new(Member { descriptor: Utf8(erased.clone().leak()), flags, ..*declared.member }));
-        let address = vm().metaspace.allocate(size_of::<Method>()).expect("the metaspace has room for a linker");
         // SAFETY: the block is fresh and of the right size, and is never freed.
         unsafe {
             (address as *mut Method).write(Method::new(declared.class().address(), member, declared.intrinsic));
             Method::from_address(address)
         }
-    })
+    }))
 }
 
 /// The method that a call of `linker` runs. `first` and `last` are its arguments at those ends; each matters only

@@ -3,19 +3,19 @@
 use crate::{ClassRef, vm};
 
 macro_rules! exception_kinds {
-    ($($package:literal: $($kind:ident)*;)*) => {
+    ($($kind:ident)*) => {
         /// A throwable class of the boot loader.
         #[derive(Clone, Copy, PartialEq, Eq, Debug)]
         pub enum ExceptionKind {
-            $($($kind,)*)*
-            /// Any other, by internal name.
+            $($kind,)*
+            /// One outside this list, by internal name.
             Named(&'static str),
         }
 
         impl ExceptionKind {
             pub fn class_name(self) -> &'static str {
                 match self {
-                    $($(ExceptionKind::$kind => concat!($package, "/", stringify!($kind)),)*)*
+                    $(ExceptionKind::$kind => concat!("java/lang/", stringify!($kind)),)*
                     ExceptionKind::Named(name) => name,
                 }
             }
@@ -24,16 +24,14 @@ macro_rules! exception_kinds {
 }
 
 exception_kinds! {
-    "java/lang":
-        AbstractMethodError ArithmeticException ArrayIndexOutOfBoundsException ArrayStoreException BootstrapMethodError
-        ClassCastException ClassCircularityError ClassFormatError ClassNotFoundException CloneNotSupportedException
-        ExceptionInInitializerError IllegalAccessError IllegalAccessException IllegalArgumentException
-        IllegalMonitorStateException IllegalStateException IllegalThreadStateException IncompatibleClassChangeError
-        IndexOutOfBoundsException InstantiationError InstantiationException InternalError InterruptedException
-        LinkageError NegativeArraySizeException NoClassDefFoundError NoSuchFieldError NoSuchMethodError
-        NullPointerException OutOfMemoryError SecurityException StackOverflowError StringIndexOutOfBoundsException
-        UnsatisfiedLinkError UnsupportedClassVersionError UnsupportedOperationException VerifyError VirtualMachineError;
-    "java/lang/reflect": InvocationTargetException;
+    AbstractMethodError ArithmeticException ArrayIndexOutOfBoundsException ArrayStoreException
+    ClassCastException ClassCircularityError ClassFormatError ClassNotFoundException CloneNotSupportedException
+    ExceptionInInitializerError IllegalAccessError IllegalAccessException IllegalArgumentException
+    IllegalMonitorStateException IllegalStateException IllegalThreadStateException IncompatibleClassChangeError
+    IndexOutOfBoundsException InstantiationError InstantiationException InternalError InterruptedException
+    LinkageError NegativeArraySizeException NoClassDefFoundError NoSuchFieldError NoSuchMethodError
+    NullPointerException OutOfMemoryError SecurityException StackOverflowError StringIndexOutOfBoundsException
+    UnsatisfiedLinkError UnsupportedClassVersionError UnsupportedOperationException VerifyError VirtualMachineError
 }
 
 /// An exception that is not an object yet, so that code without a thread can describe one.

@@ -172,7 +172,7 @@ fn link(thread: &Thread, member: Handle, caller: Option<ClassRef>, is_speculativ
     };
     let method = match target.method {
         method if !is_signature_polymorphic(method) => method,
-        method if method.intrinsic.is_some() => linker_method(method, descriptor),
+        method if method.intrinsic.is_some() => thread.check(linker_method(method, descriptor))?,
         _ => return Err(thread.throw(NoSuchMethodError, "method resolution failed")),
     };
     let (class, kind) = match target.dispatch {

@@ -7,7 +7,7 @@ use crate::{bind, config};
 use std::ffi::{CStr, CString, c_char};
 use std::fmt::Write;
 use std::sync::OnceLock;
-use vm_classfile::Utf8;
+use vm_classfile::{MethodDescriptor, Utf8};
 use vm_core::ExceptionKind::{NoSuchMethodError, UnsatisfiedLinkError};
 use vm_core::class::NativeFn;
 use vm_core::{ClassRef, JResult, MethodRef, Thread};
@@ -70,8 +70,7 @@ fn ask_loader(thread: &Thread, method: MethodRef, symbol: &str) -> JResult<usize
 /// The short name, and the long one that tells overloads apart.
 fn symbol_names(class: Utf8, name: Utf8, descriptor: Utf8) -> [String; 2] {
     let short = format!("Java_{}_{}", mangle(class), mangle(name));
-    let parameters = descriptor.0[1..].split(|&byte| byte == b')').next().unwrap_or_default();
-    let long = format!("{short}__{}", mangle(Utf8(parameters)));
+    let long = format!("{short}__{}", String::from_iter(MethodDescriptor(descriptor).parameters().map(mangle)));
     [short, long]
 }
 

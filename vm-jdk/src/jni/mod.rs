@@ -29,7 +29,6 @@ pub const OK: i32 = 0;
 pub const ERROR: i32 = -1;
 pub const DETACHED: i32 = -2;
 pub const BAD_VERSION: i32 = -3;
-pub const NO_MEMORY: i32 = -4;
 pub const ALREADY_EXISTS: i32 = -5;
 pub const BAD_ARGUMENTS: i32 = -6;
 

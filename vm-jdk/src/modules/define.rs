@@ -144,6 +144,7 @@ fn system_packages(thread: &Thread) -> JResult<Handle> {
 
 fn system_package_location(name: Handle) -> Option<String> {
     let name = name.modified_utf8();
+    definitions(vm().classes.boot_loader).read().packages.get(&*name)?;
     let class = boot_classes().find(|class| class.package().0 == name)?;
     match Module::of(class) {
         Module::Named(module) => module.location.clone(),

@@ -178,7 +178,7 @@ fn place_early_classes() {
     }
 }
 
-pub fn forget_unloading_classes(_world: &World) {
+pub fn forget_unloading_classes(_stopped: &World) {
     let mut loaders = MODULAR_LOADERS.lock();
     loaders.retain(|loader| !loader.is_unloading());
     for &loader in loaders.iter() {

@@ -4,11 +4,14 @@ use super::signals::{name_of, swap_handler};
 use libc::{c_int, c_void, siginfo_t};
 use std::ffi::CStr;
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::time::Duration;
 use vm_core::thread::{Frame, Tier};
 use vm_core::{Thread, vm};
 
 const MAX_FRAMES: usize = 64;
+/// Threads often meet a fault together. The later ones wait this long for the first one's report.
+const TIME_TO_REPORT: Duration = Duration::from_secs(10);
 
 pub fn install_handlers() {
     for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE] {
@@ -57,9 +60,11 @@ pub fn die(reason: &str) -> ! {
 }
 
 fn report(reason: &str, compiled_frames: impl FnOnce(&Thread) -> Option<Vec<Frame>>) -> ! {
-    static IS_DYING: AtomicBool = AtomicBool::new(false);
+    static REPORTER: OnceLock<libc::pid_t> = OnceLock::new();
+    // SAFETY: the call has no preconditions.
+    let own_id = unsafe { libc::gettid() };
     let mut out = std::io::stderr();
-    if !IS_DYING.swap(true, Relaxed) {
+    if REPORTER.set(own_id).is_ok() {
         let _ = writeln!(out, "Merapi {} has crashed: {reason}", crate::VM_VERSION);
         if let Some(thread) = Thread::try_current() {
             let name = thread.java_thread().and_then(|object| object.get_object(vm().known().thread_name));
@@ -68,6 +73,8 @@ fn report(reason: &str, compiled_frames: impl FnOnce(&Thread) -> Option<Vec<Fram
                 let _ = writeln!(out, "\tat {}", describe_frame(frame));
             }
         }
+    } else if REPORTER.get() != Some(&own_id) {
+        std::thread::sleep(TIME_TO_REPORT);
     }
     std::process::abort()
 }

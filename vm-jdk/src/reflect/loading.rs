@@ -4,8 +4,8 @@ use super::classes::set_protection_domain;
 use super::slashed;
 use crate::bind::CText;
 use vm_classfile::Utf8;
-use vm_core::ExceptionKind::{ClassNotFoundException, IllegalArgumentException};
-use vm_core::class::{Definition, Hidden, package_of};
+use vm_core::ExceptionKind::ClassNotFoundException;
+use vm_core::class::{Definition, Hidden};
 use vm_core::{ClassRef, Handle, JResult, LoaderRef, Thread, vm};
 
 natives! {
@@ -18,7 +18,9 @@ natives! {
 
 exports! {
     // The `java` command calls this one.
-    JVM_FindClassFromBootLoader(env) => |thread: &Thread, name: CText| thread.find_class(vm().classes.boot_loader, name),
+    JVM_FindClassFromBootLoader(env) => |thread: &Thread, name: CText| {
+        thread.find_class(vm().classes.boot_loader, name)
+    },
     JVM_FindClassFromCaller(env) => for_name,
     JVM_FindClassFromLoader(env) => for_name,
     JVM_DefineClassWithSource(env) => define_with_source,
@@ -92,9 +94,6 @@ fn define_for_lookup(
     flags: i32,
     class_data: Option<Handle>,
 ) -> JResult<ClassRef> {
-    if name.is_some_and(|name| package_of(name) != lookup.package()) {
-        return Err(thread.throw(IllegalArgumentException, "Lookup class and defined class are in different packages"));
-    }
     let nest_host = (flags & NESTMATE != 0).then(|| lookup.nest_host(thread)).transpose()?;
     let class = thread.define_class(Definition {
         loader: lookup.loader,

@@ -1,7 +1,7 @@
 //! `StackWalker`. A walk copies the stack when it begins, and hands the frames to the JDK in batches.
 //!
-//! JDK 17 and 21 count batches in frames and keep each frame's method in a `MemberName`. Later JDKs count in elements of
-//! the buffer and use a `ResolvedMethodName`.
+//! JDK 17 and 21 count batches in frames and keep each frame's method in a `MemberName`. Later JDKs count in elements
+//! of the buffer and use a `ResolvedMethodName`.
 
 use super::elements::fill_element;
 use crate::bind::Unused;
