@@ -170,6 +170,11 @@ impl Thread {
         }
         match loader.object() {
             None => self.find_boot_class(name),
+            // An accessor sees what the reflected class sees, and its loader is not asked again for what that knows.
+            Some(object) if loader.is_for_reflection() => self.scope(|| {
+                let found = self.find_class(Loader::of(object.get_object(vm().known().loader_parent)), name)?;
+                found.map(|class| self.check(loader.record(class))).transpose()
+            }),
             Some(object) => self.scope(|| self.ask_loader(loader, object, name)),
         }
     }

@@ -140,6 +140,10 @@ impl Thread {
                 break;
             }
         }
+        // Soft references are cleared before the error, even for a request that no collection could meet.
+        if done.is_none() {
+            self.collect_unless_done(Collection::LastResort, heap.collection_count(), "Allocation Failure");
+        }
         Err(self.out_of_memory("Java heap space"))
     }
 

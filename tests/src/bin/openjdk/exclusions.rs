@@ -8,7 +8,10 @@ const SIGNS: &[(&str, &[&str])] = &[
     ("needs Flight Recorder", &["jdk.jfr", "flightrecord"]),
     ("needs a debugger", &["jdwp", "com.sun.jdi", "jdk.jdi", "sun.jvm.hotspot", "jhsdb"]),
     ("needs an agent", &["javaagent", "agentlib", "agentpath", "-xrun", "java.lang.instrument", "jvmti"]),
-    ("attaches to a VM", &["tools.attach", "jcmd", "jstack", "jmap\"", "jinfo", "lingeredapp", "test.lib.dcmd"]),
+    (
+        "attaches to a VM",
+        &["tools.attach", "jvmstat", "jcmd", "jstack", "jmap\"", "jinfo", "lingeredapp", "test.lib.dcmd"],
+    ),
     (
         "may use the network",
         &[
