@@ -23,7 +23,6 @@ pub fn run(graph: &mut Graph) -> bool {
         let header = cfg.loops[id].header;
         let poll = graph[header].nodes.iter().position(|&node| graph[node].op == Op::Poll);
         let turns = most_turns(graph, header).map_or(i64::MAX, |turns| turns.saturating_mul(inner_turns[id]));
-
         let mut nodes = cfg.loops[id].blocks.iter().flat_map(|&block| &graph[block].nodes);
         let is_short = turns <= MAX_UNPOLLED_TURNS && !nodes.any(|&node| works_on_whole_arrays(graph[node].op));
         match poll {
