@@ -37,7 +37,43 @@ public class IgnoredExceptions {
         }
     }
 
+    static int sorting(int i) {
+        try {
+            synchronized (THINGS) {
+                return cleaningUp(THINGS[i % 5]) / (i % 3);
+            }
+        } catch (RuntimeException e) {
+            return e instanceof ArithmeticException ? cleanUps : e.getClass().getName().length();
+        }
+    }
+
+    /** Only code that the warm-up never reaches looks, each time by another way. */
+    static int lookingLate(int i) {
+        RuntimeException kept = null;
+        try {
+            try {
+                return THINGS[4 + i % 2].hashCode();
+            } catch (RuntimeException e) {
+                if (i >= Check.HOT) kept = e;
+                throw e;
+            }
+        } catch (RuntimeException e) {
+            cleanUps += kept == null ? 0 : kept.getMessage().hashCode();
+        }
+        try {
+            return 1 / (i - i);
+        } catch (ArithmeticException e) {
+            try {
+                return 1 / (i < Check.HOT ? 1 : 0);
+            } catch (ArithmeticException second) {
+                return cleanUps + e.getStackTrace()[0].getLineNumber();
+            }
+        }
+    }
+
     public static void main(String[] args) {
+        Check.hot("sorting", IgnoredExceptions::sorting);
+        Check.hot("looking late", IgnoredExceptions::lookingLate);
         Check.hot("dropping", IgnoredExceptions::dropping);
         Check.hot("looking", IgnoredExceptions::looking);
     }

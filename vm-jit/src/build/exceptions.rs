@@ -2,14 +2,15 @@
 //! deoptimises the frame to deliver one.
 
 use super::path::Path;
-use super::{Builder, Ended, Flow, Scope};
+use super::unseen::stays_unseen;
+use super::{Builder, Ended, Flow};
 use crate::ir::*;
 use crate::runtime::Helper;
-use vm_classfile::{Instruction, Kind};
+use vm_classfile::Kind;
 use vm_core::profile::Surprises;
 use vm_core::resolve::peek_class;
 use vm_core::thread::frame_layout;
-use vm_core::{ClassRef, Thread, vm};
+use vm_core::{Thread, vm};
 
 const THROW_PROBABILITY: f32 = 0.05;
 
@@ -60,24 +61,11 @@ impl Builder<'_> {
         self.dispatch(exception)
     }
 
-    /// Whether such an exception here would come to a handler of this compilation that only drops it.
-    fn is_ignored(&self, thrown: ClassRef) -> Option<bool> {
-        for Scope { method, plan, bci, .. } in self.scopes.iter().rev() {
-            for handler in plan.code.handlers().filter(|handler| handler.covers(*bci)) {
-                if handler.catch_type == 0 || thrown.is_subtype_of(peek_class(method.class(), handler.catch_type)?) {
-                    let (Instruction::Store(_, local), next) = plan.code.decode(handler.target) else { return None };
-                    return Some(!plan.liveness.live_at(plan.code, &plan.flow, next).contains(local));
-                }
-            }
-        }
-        None
-    }
-
-    /// Has the runtime make and throw the exception of a failed check. One that is ignored needs no constructor, and
-    /// is then dead code.
+    /// Has the runtime make and throw the exception of a failed check. One that stays unseen needs no constructor, and
+    /// is then mostly dead code.
     pub(super) fn throw_new(&mut self, helper: Helper, details: &[Value]) -> Ended {
         let thrown = vm().classes.boot_loader.loaded_class(helper.thrown_kind().class_name().into());
-        if let Some(thrown) = thrown.filter(|&it| self.can_allocate(it) && self.is_ignored(it) == Some(true)) {
+        if let Some(thrown) = thrown.filter(|&it| self.can_allocate(it) && stays_unseen(&self.scopes, it)) {
             let blank = self.allocate(thrown);
             return self.dispatch(blank);
         }

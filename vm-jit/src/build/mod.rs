@@ -18,6 +18,7 @@ mod path;
 mod plan;
 mod type_tests;
 mod unsafe_access;
+mod unseen;
 
 use crate::compile::{Bailout, Task};
 use crate::ir::{BlockId, FrameId, Graph, Node, Op, Stamp, Value};
