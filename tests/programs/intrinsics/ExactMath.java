@@ -15,6 +15,13 @@ public class ExactMath {
                 (a, b) -> Math.abs((int) a) + Math.abs(b) * 3 + Math.min((int) a, (int) b) * 5L + Math.max(a, b));
         Check.integerCorners("floorDiv, floorMod",
                 (a, b) -> Math.floorDiv(a, b) * 31 + Math.floorMod((int) a, (int) b));
+        Check.hot("round near halves", i -> {
+            double half = (i / 8 - 1250.5) * (i % 8 < 6 ? 1 : 1L << i % 47);
+            float narrow = (float) half;
+            return Math.round(half + Math.ulp(half) * (i % 3 - 1)) * 31
+                    + Math.round(narrow + Math.ulp(narrow) * (i % 3 - 1));
+        });
+        Check.integerCorners("multiplyExact", Math::multiplyExact);
         Check.integerCorners("multiplyHigh", Math::multiplyHigh);
         Check.show("fma rounds once", Math.fma(0.1, 10, -1), Math.fma(0.1f, 10f, -1f), Math.fma(-0.0, 1, 0.0),
                 Math.fma(1e308, 10, -1 / 0.0));

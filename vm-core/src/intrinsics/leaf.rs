@@ -4,6 +4,7 @@ use super::binding::leaf;
 use super::{Intrinsic, arrays, base64, big_integer, digests, sorting, strings};
 use crate::object::try_array_copy;
 use crate::{RawRef, Thread};
+use std::ops::Range;
 
 pub const LEAF_ARGUMENTS: usize = 6;
 
@@ -34,8 +35,8 @@ impl Leaf {
     }
 }
 
-/// From here on, glibc reduces some angles too roughly to stay within the one ulp that `Math` promises.
-const HUGE_ANGLE: f64 = 1e8;
+/// The angles that glibc reduces three times as fast. Beyond them it can miss the one ulp that `Math` promises.
+const QUICKER_IN_LIBC: Range<f64> = 65536.0..1e8;
 
 impl Intrinsic {
     #[inline]
@@ -48,12 +49,14 @@ impl Intrinsic {
             Rint => leaf!(pure |x: f64| x.round_ties_even()),
             FusedMultiplyAdd => leaf!(pure |x: f64, y: f64, z: f64| x.mul_add(y, z)),
             FloatFusedMultiplyAdd => leaf!(pure |x: f32, y: f32, z: f32| x.mul_add(y, z)),
-            Sin => leaf!(pure |x: f64| if x.abs() < HUGE_ANGLE { x.sin() } else { libm::sin(x) }),
-            Cos => leaf!(pure |x: f64| if x.abs() < HUGE_ANGLE { x.cos() } else { libm::cos(x) }),
-            Tan => leaf!(pure |x: f64| if x.abs() < HUGE_ANGLE { x.tan() } else { libm::tan(x) }),
+            Sin => leaf!(pure |x: f64| if QUICKER_IN_LIBC.contains(&x.abs()) { x.sin() } else { pxfm::f_sin(x) }),
+            Cos => leaf!(pure |x: f64| if QUICKER_IN_LIBC.contains(&x.abs()) { x.cos() } else { pxfm::f_cos(x) }),
+            Tan => leaf!(pure |x: f64| pxfm::f_tan(x)),
+            Tanh => leaf!(pure |x: f64| pxfm::f_tanh(x)),
+            Cbrt => leaf!(pure |x: f64| pxfm::f_cbrt(x)),
             Exp => leaf!(pure |x: f64| x.exp()),
-            Log => leaf!(pure |x: f64| x.ln()),
-            Log10 => leaf!(pure |x: f64| x.log10()),
+            Log => leaf!(pure |x: f64| pxfm::f_log(x)),
+            Log10 => leaf!(pure |x: f64| pxfm::f_log10(x)),
             Pow => leaf!(pure |x: f64, y: f64| pow(x, y)),
             FloatToBits | BitsToFloat => leaf!(pure |bits: i32| bits),
             DoubleToBits | BitsToDouble => leaf!(pure |bits: i64| bits),

@@ -125,6 +125,8 @@ intrinsics! {
         Floor: "floor" "",
         Ceil: "ceil" "",
         Rint: "rint" "",
+        Round: "round" "",
+        MultiplyExact: "multiplyExact" "(JJ)J",
         FusedMultiplyAdd: "fma" "(DDD)D",
         FloatFusedMultiplyAdd: "fma" "(FFF)F",
         MultiplyHigh: "multiplyHigh" "",
@@ -132,6 +134,8 @@ intrinsics! {
         Sin: "sin" "",
         Cos: "cos" "",
         Tan: "tan" "",
+        Tanh: "tanh" "",
+        Cbrt: "cbrt" "",
         Exp: "exp" "",
         Log: "log" "",
         Log10: "log10" "",
@@ -266,9 +270,11 @@ impl ClassIntrinsics {
     }
 }
 
-/// Older JDKs allocate the product inside `implMultiplyToLen`, which a leaf cannot do.
-fn suits_jdk(&intrinsic: &Intrinsic) -> bool {
-    intrinsic != Intrinsic::BigMultiply || crate::vm().host.jdk_version() >= 25
+/// Older JDKs allocate the product inside `implMultiplyToLen`, which a leaf cannot do. On them HotSpot has no `tanh` or
+/// `cbrt` of its own either, so the last bits are those of the Java code.
+fn suits_jdk(intrinsic: &Intrinsic) -> bool {
+    use Intrinsic::*;
+    !matches!(intrinsic, BigMultiply | Tanh | Cbrt) || crate::vm().host.jdk_version() >= 25
 }
 
 /// Reads a name such as `getIntVolatile` or `weakCompareAndSetLongRelease`.

@@ -2,6 +2,7 @@
 
 use super::calls::{Invocation, Outcomes};
 use super::checks::Comparison;
+use super::math::math_op;
 use super::{Builder, Ended, Flow};
 use crate::ir::*;
 use vm_classfile::{BasicType, BinaryOp, Condition, Kind};
@@ -10,30 +11,6 @@ use vm_core::intrinsics::{DECLINED, Intrinsic, Leaf, MemoryOrder};
 use vm_core::object::layout::*;
 use vm_core::profile::Surprises;
 use vm_core::{Class, ClassRef, MethodRef, Thread, vm};
-
-fn math_op(intrinsic: Intrinsic) -> Option<MathOp> {
-    use Intrinsic::*;
-    Some(match intrinsic {
-        Min => MathOp::Min,
-        Max => MathOp::Max,
-        Abs => MathOp::Abs,
-        Sqrt | StrictSqrt => MathOp::Sqrt,
-        Floor => MathOp::Floor,
-        Ceil => MathOp::Ceil,
-        Rint => MathOp::Rint,
-        FusedMultiplyAdd | FloatFusedMultiplyAdd => MathOp::FusedMultiplyAdd,
-        MultiplyHigh => MathOp::MultiplyHigh,
-        UnsignedMultiplyHigh => MathOp::UnsignedMultiplyHigh,
-        IntBitCount | LongBitCount => MathOp::BitCount,
-        IntLeadingZeros | LongLeadingZeros => MathOp::LeadingZeros,
-        IntTrailingZeros | LongTrailingZeros => MathOp::TrailingZeros,
-        IntReverseBytes | LongReverseBytes => MathOp::ReverseBytes,
-        IntRotateLeft | LongRotateLeft => MathOp::RotateLeft,
-        IntRotateRight | LongRotateRight => MathOp::RotateRight,
-        FloatToBits | BitsToFloat | DoubleToBits | BitsToDouble => MathOp::Reinterpret,
-        _ => return None,
-    })
-}
 
 fn pushing<'a>(compute: impl FnOnce(&mut Builder<'a>) -> Value) -> impl FnOnce(&mut Builder<'a>) -> Flow {
     |builder| {
@@ -110,7 +87,8 @@ impl Builder<'_> {
             IsCompileConstant => self.graph.int(self.graph.known_object(arguments[0]).is_some().into()),
             CallerClass => {
                 let [.., caller, callee] = &self.scopes[..] else { return None };
-                // The runtime looks past the frames of reflection and method handles, all of which are the JDK's or hidden.
+                // The runtime looks past the frames of reflection and method handles, all of which are the JDK's or
+                // hidden.
                 let is_plain = !caller.method.class().loader.is_boot()
                     && !caller.method.class().is_hidden
                     && !caller.method.class().loader.is_for_reflection();
@@ -118,6 +96,7 @@ impl Builder<'_> {
                 self.graph.object(caller.method.class().mirror().raw())
             }
             ProfileBoolean => arguments[0],
+            Round => self.round(arguments[0]),
             GetClass => {
                 let class = self.class_of(arguments[0]);
                 let mirror = Node::new(
@@ -235,6 +214,7 @@ impl Builder<'_> {
             IntRemainderUnsigned | LongRemainderUnsigned => {
                 self.divide_unsigned(MathOp::UnsignedRemainder, arguments)?
             }
+            MultiplyExact => self.multiply_exactly(arguments[0], arguments[1]),
             Cast => self.cast_to_mirror(arguments[1], arguments[0]),
             IsAssignableFrom => self.guard_non_null(arguments[1], Surprises::INTRINSIC).map(|other| {
                 let (class, target) = (self.mirrored_class(other), self.mirrored_class(arguments[0]));
@@ -259,14 +239,6 @@ impl Builder<'_> {
             ArrayCopy => self.copy_few_elements(arguments)?,
             _ => return None,
         })
-    }
-
-    /// By a constant, the JDK's own code becomes a multiplication.
-    fn divide_unsigned(&mut self, op: MathOp, arguments: &[Value]) -> Option<Flow<Value>> {
-        let (&[dividend, divisor], None) = (arguments, self.graph.bits(arguments[1])) else { return None };
-        let is_not_zero = self.is_true(divisor);
-        let divisor = self.guard(is_not_zero, Surprises::INTRINSIC, Some((divisor, Stamp::default())));
-        Some(divisor.map(|divisor| self.pure(Op::Math(op), self.graph.kind(dividend), &[dividend, divisor])))
     }
 
     fn cast_to_mirror(&mut self, object: Value, mirror: Value) -> Flow<Value> {

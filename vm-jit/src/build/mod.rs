@@ -14,6 +14,7 @@ mod fields;
 mod inlining;
 mod intrinsics;
 mod making;
+mod math;
 mod path;
 mod plan;
 mod type_tests;
