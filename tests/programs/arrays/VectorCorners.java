@@ -30,7 +30,21 @@ public class VectorCorners {
         for (int i = 0; i < length; i++) f[i + length] = (float) Math.sqrt(Math.fma(f[i], 3f, f[i + length]));
     }
 
+    static void narrowRounding(double[] d, float[] f, int[] n, int length) {
+        for (int i = 0; i < length; i++) n[i] = Math.round(f[i]);
+        for (int i = 0; i < length; i++) f[i] = Float.intBitsToFloat(n[i] >>> 2);
+        for (int i = 0; i < length; i++) d[i] = Math.floor(d[i]);
+        for (int i = length; i < 2 * length; i++) d[i] = Math.rint(d[i]) - Math.ceil(d[i]);
+    }
+
     public static void main(String[] args) {
+        check("narrow rounding", 12, VectorCorners::narrowRounding);
+        check("rounding", 40, (d, f, n, length) -> {
+            for (int i = 0; i < length; i++) n[i] = Math.round(f[i]);
+            for (int i = 0; i < length; i++) f[i] = Float.intBitsToFloat(n[i] >>> 2);
+            for (int i = 0; i < length; i++) d[i] = Math.floor(d[i]);
+            for (int i = length; i < 2 * length; i++) d[i] = Math.rint(d[i]) - Math.ceil(d[i]);
+        });
         check("narrow", 12, VectorCorners::narrow);
         check("to ints", 40, (d, f, n, length) -> {
             for (int i = 0; i < length; i++) n[i] = (int) d[i];

@@ -152,7 +152,7 @@ impl Emitter<'_> {
                     }
                 }
                 Lanes::FusedMultiplyAdd(operands) => self.fused_multiply_add(kind, to, operands.map(|it| results[it])),
-                Lanes::Shift(op, value, _) => self.shift(op, kind, to, results[value], invariant)?,
+                Lanes::Shift(op, value, _) => self.shift(op, kind, to, results[value], invariant),
                 Lanes::Select(condition, operands) => self.select(condition, kind, to, operands.map(|it| results[it])),
             }
             results.push(to);
@@ -244,6 +244,14 @@ impl Emitter<'_> {
             (Op::Math(Abs), [Int, _]) => emit!(self ; vpabsd Ry(to), Ry(from)),
             (Op::Math(Sqrt), [Float, _]) => emit!(self ; vsqrtps Ry(to), Ry(from)),
             (Op::Math(Sqrt), [Double, _]) => emit!(self ; vsqrtpd Ry(to), Ry(from)),
+            (Op::Math(rounding @ (Rint | Floor | Ceil)), [kind, _]) => {
+                let mode = i8::from(rounding == Floor) + 2 * i8::from(rounding == Ceil);
+                match kind {
+                    Float => emit!(self ; vroundps Ry(to), Ry(from), mode),
+                    _ => emit!(self ; vroundpd Ry(to), Ry(from), mode),
+                }
+            }
+            (Op::Math(Reinterpret), _) => emit!(self ; vmovdqa Ry(to), Ry(from)),
             (Op::Convert(_), _) if is_packed => emit!(self ; vmovdqa Ry(to), Ry(from)),
             (Op::Convert(BasicType::Char), _) => emit!(self ; vpslld Ry(to), Ry(from), 16 ; vpsrld Ry(to), Ry(to), 16),
             (Op::Convert(narrow), [Int, _]) if to_same => {
@@ -251,6 +259,11 @@ impl Emitter<'_> {
                 emit!(self ; vpslld Ry(to), Ry(from), unused_bits ; vpsrad Ry(to), Ry(to), unused_bits);
             }
             (Op::Convert(_), [Int, Long]) => emit!(self ; vpmovsxdq Ry(to), Rx(from)),
+            (Op::Convert(_), [Long, Int]) => {
+                // `dynasm` 5.1 exchanges the operands of `vshufps`.
+                const EVEN_PARTS: i8 = 0b10_00;
+                emit!(self ; vpshufd Ry(to), Ry(from), EVEN_PARTS ; vpermq Ry(to), Ry(to), EVEN_PARTS)
+            }
             (Op::Convert(_), [Int, Float]) => emit!(self ; vcvtdq2ps Ry(to), Ry(from)),
             (Op::Convert(_), [Int, Double]) => emit!(self ; vcvtdq2pd Ry(to), Rx(from)),
             // The CPU gives the least int for NaN and for whatever is too large.
@@ -356,16 +369,22 @@ impl Emitter<'_> {
         );
     }
 
-    fn shift(&mut self, op: BinaryOp, kind: Kind, to: u8, from: u8, amount: u8) -> Option<()> {
+    fn shift(&mut self, op: BinaryOp, kind: Kind, to: u8, from: u8, amount: u8) {
         match (op, kind) {
             (BinaryOp::Shl, Kind::Int) => emit!(self ; vpslld Ry(to), Ry(from), Rx(amount)),
             (BinaryOp::Shr, Kind::Int) => emit!(self ; vpsrad Ry(to), Ry(from), Rx(amount)),
             (BinaryOp::Ushr, Kind::Int) => emit!(self ; vpsrld Ry(to), Ry(from), Rx(amount)),
             (BinaryOp::Shl, _) => emit!(self ; vpsllq Ry(to), Ry(from), Rx(amount)),
             (BinaryOp::Ushr, _) => emit!(self ; vpsrlq Ry(to), Ry(from), Rx(amount)),
-            _ => return None,
+            // AVX2 shifts no sign into a long, so negative ones are inverted before and after.
+            _ => emit!(self
+                ; vpxor xmm14, xmm14, xmm14
+                ; vpcmpgtq ymm14, ymm14, Ry(from)
+                ; vpxor Ry(to), Ry(from), ymm14
+                ; vpsrlq Ry(to), Ry(to), Rx(amount)
+                ; vpxor Ry(to), Ry(to), ymm14
+            ),
         }
-        Some(())
     }
 
     fn select(&mut self, condition: Condition, kind: Kind, to: u8, [left, right, if_true, if_false]: [u8; 4]) {

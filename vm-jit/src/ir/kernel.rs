@@ -102,13 +102,15 @@ impl Kernel {
 
 /// Whether the order in which `op` combines integers makes no difference.
 pub fn is_associative(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Binary(BinaryOp::Add | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) | Op::Math(MathOp::Min | MathOp::Max)
-    )
+    neutral_of(op).is_some() || matches!(op, Op::Math(MathOp::Min | MathOp::Max))
 }
 
-/// Whether zero is what changes nothing under an associative `op`. For the others, a value combined with itself is.
-pub fn has_neutral_zero(op: Op) -> bool {
-    matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Xor))
+/// The integer that changes nothing under `op`. For a minimum or maximum, a value combined with itself does not change.
+pub fn neutral_of(op: Op) -> Option<i64> {
+    match op {
+        Op::Binary(BinaryOp::Add | BinaryOp::Xor | BinaryOp::Or) => Some(0),
+        Op::Binary(BinaryOp::Mul) => Some(1),
+        Op::Binary(BinaryOp::And) => Some(-1),
+        _ => None,
+    }
 }

@@ -17,9 +17,11 @@ impl Lowering<'_> {
         let kind = node.kind.expect("arithmetic has a result");
         let is_float = type_of(kind).is_float();
         if let Op::Select(test) = node.op {
-            if kind == Kind::Int
-                && [node.inputs[2], node.inputs[3]].map(|input| self.graph.bits(input)) == [Some(1), Some(0)]
+            let results = [node.inputs[2], node.inputs[3]].map(|input| self.graph.bits(input));
+            if let (Kind::Int, [Some(if_true @ (0 | 1)), Some(if_false @ (0 | 1))]) = (kind, results)
+                && if_true != if_false
             {
+                let test = if if_true == 1 { test } else { test.negated() };
                 let holds = self.comparison(test, node.inputs[0], node.inputs[1]);
                 return self.builder.ins().uextend(types::I32, holds);
             }

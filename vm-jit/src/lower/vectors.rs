@@ -47,7 +47,9 @@ impl Lowering<'_> {
         }
         for (reduction, &start) in kernel.reductions.iter().zip(&starts) {
             let integer = self.builder.func.dfg.value_type(start);
-            prepared.neutrals.push(if has_neutral_zero(reduction.op) { self.constant(integer, 0) } else { start });
+            prepared
+                .neutrals
+                .push(neutral_of(reduction.op).map_or(start, |neutral| self.constant(integer, neutral as usize)));
         }
         let partials = match kernel.wide_code {
             Some(_) => self.call_wide_code(&prepared, number),
@@ -244,10 +246,7 @@ impl Lowering<'_> {
     ) {
         let size = 1u8 << size_shift(stored);
         if size < 4 && usize::from(size) * lanes < NARROW_VECTOR {
-            let low_bytes: Vec<u8> = (0..16).map(|byte| (byte / size * 4 + byte % size) % 16).collect();
-            let (bytes, mask) =
-                (self.as_lanes(value, types::I8), self.builder.func.dfg.immediates.push(low_bytes.into()));
-            value = self.builder.ins().shuffle(bytes, bytes, mask);
+            value = self.low_parts(value, size, 4);
         }
         if let Some(whole) =
             clif::Type::int_with_byte_size(u16::from(size) * lanes as u16).filter(|whole| whole.bytes() < 16)
@@ -258,13 +257,25 @@ impl Lowering<'_> {
         self.builder.ins().store(ANY_ALIGNMENT, value, base, displacement);
     }
 
+    /// The low `size` bytes of each lane, side by side.
+    fn low_parts(&mut self, vector: clif::Value, size: u8, lane_size: u8) -> clif::Value {
+        let low_bytes: Vec<u8> = (0..16).map(|byte| (byte / size * lane_size + byte % size) % 16).collect();
+        let (bytes, mask) = (self.as_lanes(vector, types::I8), self.builder.func.dfg.immediates.push(low_bytes.into()));
+        self.builder.ins().shuffle(bytes, bytes, mask)
+    }
+
     fn unary_lanes(&mut self, op: Op, [from, to]: [Kind; 2], value: clif::Value) -> clif::Value {
         let wanted = vector_of(type_of(to));
         match op {
+            Op::Math(MathOp::Reinterpret) => self.as_lanes(value, type_of(to)),
             Op::Math(op) => self.math(op, wanted, &[value]),
             Op::Negate if wanted.lane_type().is_float() => self.builder.ins().fneg(value),
             Op::Negate => self.builder.ins().ineg(value),
             Op::Convert(BasicType::Int) if from == Kind::Float => self.builder.ins().fcvt_to_sint_sat(wanted, value),
+            Op::Convert(BasicType::Int) if from == Kind::Long => {
+                let halves = self.low_parts(value, 4, 8);
+                self.as_lanes(halves, types::I32)
+            }
             Op::Convert(BasicType::Int) => {
                 let longs = self.builder.ins().fcvt_to_sint_sat(types::I64X2, value);
                 let zeroes = self.byte_constant(types::I64X2, [0; NARROW_VECTOR].into_iter());

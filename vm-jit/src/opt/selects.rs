@@ -1,5 +1,5 @@
 //! Turns a branch whose two ways only compute a few values into selects, unless the profile says that it is easy to
-//! predict. A minimum or maximum becomes one in any case.
+//! predict. A minimum, a maximum or a boolean becomes one in any case.
 
 use super::tidy;
 use crate::ir::*;
@@ -56,13 +56,17 @@ fn convert(graph: &mut Graph, block: BlockId) -> Option<()> {
     let inputs_for = |graph: &Graph, phi: Value| {
         [branch.inputs[0], branch.inputs[1], graph[phi].inputs[first], graph[phi].inputs[second]]
     };
-    let is_extreme = work.is_empty()
-        && differing.iter().all(|&phi| graph.as_extreme(Op::Select(test), &inputs_for(graph, phi)).is_some());
+    let is_one_operation = |inputs: [Value; 4]| {
+        let results = [inputs[2], inputs[3]].map(|result| graph.integer(result));
+        matches!(results, [Some(0), Some(1)] | [Some(1), Some(0)])
+            || graph.as_extreme(Op::Select(test), &inputs).is_some()
+    };
+    let is_free = work.is_empty() && differing.iter().all(|&phi| is_one_operation(inputs_for(graph, phi)));
     let is_worthwhile = work.len() <= MAX_NODES
         && work.iter().all(|&node| is_cheap(&graph[node]))
         && differing.len() <= MAX_SELECTS
         && differing.iter().all(|&phi| matches!(graph.kind(phi), Kind::Int | Kind::Long))
-        && (is_extreme || rarer >= total * UNPREDICTABLE_SHARE);
+        && (is_free || rarer >= total * UNPREDICTABLE_SHARE);
     is_worthwhile.then_some(())?;
 
     let end = graph.terminator(block);

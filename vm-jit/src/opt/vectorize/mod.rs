@@ -4,6 +4,7 @@
 //! never summed in another order. If a store could hit what a neighbouring turn touches, a test in front skips the
 //! vector loop.
 
+mod expansions;
 mod translation;
 
 use super::loops::{Counter, LoopView};
@@ -27,8 +28,10 @@ pub fn run(graph: &mut Graph) -> bool {
 fn vectorize(graph: &mut Graph, view: &LoopView) -> Option<()> {
     let counter = view.counter(graph).filter(|counter| counter.lead == 0 && counter.test.1 == view.header)?;
     (graph.kind(counter.phi) == Kind::Int && matches!(graph.integer(counter.step), Some(1 | -1))).then_some(())?;
-    let Translation { mut kernel, mut inputs, accumulators, .. } = Translation::of(graph, view, counter)?;
+    let Translation { mut kernel, mut inputs, accumulators, needs_wide_vectors, .. } =
+        Translation::of(graph, view, counter)?;
     choose_width(&mut kernel, view.trips(graph))?;
+    (kernel.wide_code.is_some() || !needs_wide_vectors).then_some(())?;
     let mut count = element_count(graph, view, counter, kernel.lanes * kernel.vectors_per_turn);
     for (first, second) in conflicts(&kernel) {
         count = unless_overlapping(graph, view, &kernel, &inputs, [first, second], count);
@@ -58,9 +61,7 @@ fn choose_width(kernel: &mut Kernel, trips: f32) -> Option<()> {
     }
     kernel.lanes = NARROW_VECTOR / kernel.widest_lane();
     kernel.vectors_per_turn = if trips >= kernel.lanes as f32 * MIN_UNROLLED_VECTORS { 4 } else { 1 };
-    // Two longs are multiplied faster one by one.
-    let is_slow = |step: &(Lanes, Kind)| matches!(step, (Lanes::Binary(Op::Binary(BinaryOp::Mul), ..), Kind::Long));
-    (trips >= kernel.lanes as f32 * MIN_VECTORS && !kernel.steps.iter().any(is_slow)).then_some(())
+    (trips >= kernel.lanes as f32 * MIN_VECTORS).then_some(())
 }
 
 /// The loop's turns, rounded down to a multiple of `granule`. Its range checks have shown that they fit in an int.

@@ -18,7 +18,9 @@ pub struct Translation<'a> {
     pub inputs: Vec<Value>,
     /// The phi of each reduction.
     pub accumulators: Vec<Value>,
-    view: &'a LoopView<'a>,
+    /// On two lanes, the kernel would be slower than the loop.
+    pub needs_wide_vectors: bool,
+    pub(super) view: &'a LoopView<'a>,
     counter: Value,
     /// The step that computes each scalar value.
     steps: FxHashMap<Value, usize>,
@@ -38,6 +40,7 @@ impl<'a> Translation<'a> {
             kernel: Kernel::new(counter.test.0, !counter.counts_up),
             inputs: vec![counter.start; 2],
             accumulators: graph[view.header].phis.iter().copied().filter(|&phi| phi != counter.phi).collect(),
+            needs_wide_vectors: false,
             view,
             counter: counter.phi,
             steps: FxHashMap::default(),
@@ -49,14 +52,15 @@ impl<'a> Translation<'a> {
         Some(translation)
     }
 
-    fn input(&mut self, value: Value) -> usize {
+    pub(super) fn input(&mut self, value: Value) -> usize {
         self.inputs[2..].iter().position(|&known| known == value).map(|position| position + 2).unwrap_or_else(|| {
             self.inputs.push(value);
             self.inputs.len() - 1
         })
     }
 
-    fn add_step(&mut self, step: Lanes, kind: Kind) -> Option<usize> {
+    pub(super) fn add_step(&mut self, step: Lanes, kind: Kind) -> Option<usize> {
+        self.needs_wide_vectors |= kind == Kind::Long && matches!(step, Lanes::Binary(Op::Binary(BinaryOp::Mul), ..));
         self.kernel.steps.push((step, kind));
         Some(self.kernel.steps.len() - 1).filter(|&number| number < MAX_STEPS && kind != Kind::Reference)
     }
@@ -94,13 +98,13 @@ impl<'a> Translation<'a> {
     }
 
     /// The step that computes `value` in each lane. It refuses any phi but the counter.
-    fn lanes_of(&mut self, graph: &Graph, value: Value) -> Option<usize> {
+    pub(super) fn lanes_of(&mut self, graph: &mut Graph, value: Value) -> Option<usize> {
         use {BinaryOp::*, MathOp::*};
         let value = graph.origin(value);
         if let Some(&known) = self.steps.get(&value) {
             return Some(known);
         }
-        let (node, kind) = (&graph[value], graph.kind(value));
+        let (node, kind) = (graph[value].clone(), graph.kind(value));
         let step = match node.op {
             _ if value == self.counter => Lanes::Counter,
             _ if self.view.is_invariant(value) => Lanes::Splat(self.input(value)),
@@ -108,27 +112,30 @@ impl<'a> Translation<'a> {
                 let amount = Some(graph.origin(node.inputs[1])).filter(|&amount| self.view.is_invariant(amount))?;
                 Lanes::Shift(op, self.lanes_of(graph, node.inputs[0])?, self.input(amount))
             }
+            Op::Math(op @ (RotateLeft | RotateRight)) => self.rotation(graph, op, &node)?,
+            Op::Math(BitCount) if graph.kind(node.inputs[0]) == Kind::Int => self.bit_count(graph, node.inputs[0])?,
+            Op::Binary(op @ (Div | Rem)) if kind == Kind::Int => self.division(graph, op, &node)?,
             Op::Binary(Rem) => return None,
-            Op::Binary(Div) if matches!(kind, Kind::Int | Kind::Long) => return None,
+            Op::Binary(Div) if kind == Kind::Long => return None,
             Op::Binary(_) | Op::Math(Min | Max) => {
                 Lanes::Binary(node.op, self.lanes_of(graph, node.inputs[0])?, self.lanes_of(graph, node.inputs[1])?)
             }
             Op::Convert(to) if !converts(graph.kind(node.inputs[0]), to) => return None,
-            Op::Convert(_) | Op::Negate | Op::Math(Abs | Sqrt) => {
+            Op::Convert(_) | Op::Negate | Op::Math(Abs | Sqrt | Floor | Ceil | Rint | Reinterpret) => {
                 Lanes::Unary(node.op, self.lanes_of(graph, node.inputs[0])?)
             }
             Op::Math(FusedMultiplyAdd) => {
                 let [left, right, addend] = [0, 1, 2].map(|input| self.lanes_of(graph, node.inputs[input]));
                 Lanes::FusedMultiplyAdd([left?, right?, addend?])
             }
-            Op::Select(_) => self.select(graph, node, [node.inputs[2], node.inputs[3]])?,
+            Op::Select(_) => self.select(graph, &node, [node.inputs[2], node.inputs[3]])?,
             _ => return None,
         };
         self.add_step(step, kind).inspect(|&step| _ = self.steps.insert(value, step))
     }
 
     /// The test of a select, with these two results.
-    fn select(&mut self, graph: &Graph, node: &Node, results: [Value; 2]) -> Option<Lanes> {
+    fn select(&mut self, graph: &mut Graph, node: &Node, results: [Value; 2]) -> Option<Lanes> {
         let Op::Select(Test(Relation::Signed(condition))) = node.op else { return None };
         (node.kind == graph[node.inputs[0]].kind).then_some(())?;
         let [left, right, if_true, if_false] =
@@ -145,23 +152,24 @@ impl<'a> Translation<'a> {
         let (op, step) = match (node.op, &node.inputs[..]) {
             // `if (test) sum += x` adds zero otherwise.
             (Op::Select(_), &[_, _, if_true, if_false]) if is_phi(if_true) != is_phi(if_false) => {
-                let sum = graph.source(if is_phi(if_true) { if_false } else { if_true });
+                let sum = graph.source(if is_phi(if_true) { if_false } else { if_true }).clone();
                 let position =
-                    sum.inputs.iter().position(|&input| is_phi(input)).filter(|_| has_neutral_zero(sum.op))?;
+                    sum.inputs.iter().position(|&input| is_phi(input)).filter(|_| neutral_of(sum.op) == Some(0))?;
                 let results = [if_true, if_false].map(|it| if is_phi(it) { zero } else { sum.inputs[1 - position] });
                 let select = self.select(graph, &node, results)?;
                 (sum.op, self.add_step(select, kind)?)
             }
             (op, _) => (op, self.terms_beside(graph, phi, next, op, MAX_REDUCTIONS)?),
         };
+        self.needs_wide_vectors |= kind == Kind::Long && op == Op::Binary(BinaryOp::Mul);
         let start = self.input(start);
         self.kernel.reductions.push(Reduction { op, step, start });
         Some(())
     }
 
     /// The step that combines what a tree of `op`s at `value` adds to `phi`.
-    fn terms_beside(&mut self, graph: &Graph, phi: Value, value: Value, op: Op, depth: usize) -> Option<usize> {
-        let node = Some(graph.source(value)).filter(|node| node.op == op && is_associative(op) && depth > 0)?;
+    fn terms_beside(&mut self, graph: &mut Graph, phi: Value, value: Value, op: Op, depth: usize) -> Option<usize> {
+        let node = Some(graph.source(value).clone()).filter(|node| node.op == op && is_associative(op) && depth > 0)?;
         (0..2).find_map(|position| {
             let (rest, term) = (node.inputs[position], self.lanes_of(graph, node.inputs[1 - position])?);
             if graph.origin(rest) == phi {
@@ -176,8 +184,9 @@ impl<'a> Translation<'a> {
 fn converts(from: Kind, to: BasicType) -> bool {
     match from {
         Kind::Int => to != BasicType::Boolean,
+        Kind::Long => to == BasicType::Int,
         Kind::Float | Kind::Double => matches!(to, BasicType::Int | BasicType::Float | BasicType::Double),
-        _ => false,
+        Kind::Reference => false,
     }
 }
 
