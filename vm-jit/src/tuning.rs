@@ -9,7 +9,8 @@ pub const BACK_EDGES_PER_CALL: u32 = 12;
 pub const LOOP_SAMPLE_PERIOD: u32 = 251;
 /// Calls between reports of a method that waits for the compiler.
 pub const CALL_SAMPLE_PERIOD: u32 = 512;
-/// Such reports before the compiler starts for the JDK's methods alone. It costs 5 MiB, and a shorter run gains nothing.
+/// Such reports before the compiler starts for the JDK's methods alone. It costs 5 MiB, and a shorter run gains
+/// nothing.
 pub const REMINDERS_BEFORE_STARTING: u32 = 800;
 /// Calls and back edges in template code, under `-Xcomp`, before it is replaced by optimised code.
 pub const TEMPLATE_EVENTS: u32 = 20_000;

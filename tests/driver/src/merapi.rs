@@ -18,7 +18,8 @@ impl Merapi {
         Ok(Merapi { executable })
     }
 
-    /// The executable that `MERAPI_VM` names, else the workspace's, brought up to date in the running program's profile.
+    /// The executable that `MERAPI_VM` names, else the workspace's, brought up to date in the running program's
+    /// profile.
     pub fn find_or_build() -> Result<Merapi> {
         if let Some(executable) = env::var_os("MERAPI_VM") {
             return Merapi::at(&workspace::root().join(executable));

@@ -59,7 +59,8 @@ impl OldSpace {
         FirstObjects { table: self.first_objects.start(), space: self.start }
     }
 
-    /// Room in which the caller records its objects. The heap's limits, not this, keep the space within its reservation.
+    /// Room in which the caller records its objects. The heap's limits, not this, keep the space within its
+    /// reservation.
     #[inline(always)]
     pub fn reserve(&mut self, size: usize) -> usize {
         self.top += size;

@@ -9,7 +9,8 @@ use base64_simd::{Base64, Out, STANDARD, STANDARD_NO_PAD, URL_SAFE, URL_SAFE_NO_
 
 pub const ENCODE: Leaf = leaf!(writing partial |encoder: RawRef, bytes: Array<u8>, from: i32, end: i32, text: Array<u8>| {
     (setting::<i32>(encoder, "linemax")? <= 0).then_some(())?;
-    let (codec, (text, [bytes])) = (codec(encoder, setting::<u8>(encoder, "doPadding")? != 0)?, text.write_beside([&bytes])?);
+    let codec = codec(encoder, setting::<u8>(encoder, "doPadding")? != 0)?;
+    let (text, [bytes]) = text.write_beside([&bytes])?;
     let bytes = bytes.part(from, end.checked_sub(from)?)?;
     let text = text.get_mut(..codec.encoded_length(bytes.len()))?;
     Some(codec.encode(bytes, Out::from_slice(text)).len() as i32)

@@ -67,15 +67,18 @@ ops! {
     /// Compares `a` with `b` by condition `C`. `U` is 1 if NaN makes it branch.
     pub fn Branch<K, C, U, P, D>(machine) {
         let (kind, (left, right)) = (KINDS[K], MODE_PAIRS[P]);
-        let is_taken = arithmetic::holds(kind, CONDITIONS[C], U == 1, machine.read(kind, left, A), machine.read(kind, right, B));
+        let (first, second) = (machine.read(kind, left, A), machine.read(kind, right, B));
+        let is_taken = arithmetic::holds(kind, CONDITIONS[C], U == 1, first, second);
         branch(machine, DUTIES[D], right.extras(), is_taken)
     }
 
     /// The end of a counted loop: adds the last extra word to the int in `a`, and compares that with `b` in mode `M`.
     pub fn IncrementAndBranch<C, M>(machine) {
-        let counter = (machine.read(Kind::Int, Mode::Slot, A) as u32).wrapping_add(machine.pc.extra(MODES[M].extras()) as u32);
+        let step = machine.pc.extra(MODES[M].extras()) as u32;
+        let counter = (machine.read(Kind::Int, Mode::Slot, A) as u32).wrapping_add(step);
         let machine = machine.produce(Kind::Int, counter.into());
-        let is_taken = arithmetic::holds(Kind::Int, CONDITIONS[C], false, counter.into(), machine.read(Kind::Int, MODES[M], B));
+        let limit = machine.read(Kind::Int, MODES[M], B);
+        let is_taken = arithmetic::holds(Kind::Int, CONDITIONS[C], false, counter.into(), limit);
         branch(machine, Duty::Poll, MODES[M].extras() + 1, is_taken)
     }
 

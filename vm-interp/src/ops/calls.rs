@@ -147,7 +147,9 @@ ops! {
             return machine.defer::<CallSlowly>(machine.integer);
         }
         machine.publish();
-        let Ok(bits) = vm_core::vm().compiler.call(machine.thread, callee, arguments) else { return machine.defer::<Threw>(0) };
+        let Ok(bits) = vm_core::vm().compiler.call(machine.thread, callee, arguments) else {
+            return machine.defer::<Threw>(0);
+        };
         arguments.set(0, bits);
         machine.accumulate_any(bits).step(CALL_EXTRAS)
     }
@@ -194,7 +196,11 @@ ops! {
     pub fn ReturnVoid(machine) {
         // Publishes a constructor's final fields.
         fence(Ordering::Release);
-        if machine.thread.has_ticks() { machine.defer::<ReturnAfterTicks>(0) } else { return_from(machine).step(CALL_EXTRAS) }
+        if machine.thread.has_ticks() {
+            machine.defer::<ReturnAfterTicks>(0)
+        } else {
+            return_from(machine).step(CALL_EXTRAS)
+        }
     }
 
     /// Returns the accumulator, once the method has answered for the profiler's ticks.

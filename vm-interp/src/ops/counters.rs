@@ -36,7 +36,11 @@ ops! {
         if tick(machine) {
             return machine.defer::<LoopIsHot>(0);
         }
-        if machine.thread.should_poll() { Machine { pc: machine.pc.next(1), ..machine }.defer::<Poll>(0) } else { machine.step(1) }
+        if machine.thread.should_poll() {
+            Machine { pc: machine.pc.next(1), ..machine }.defer::<Poll>(0)
+        } else {
+            machine.step(1)
+        }
     }
 
     /// On-stack replacement: compiled code takes over the frame, and the caller gets its result.
@@ -50,7 +54,9 @@ ops! {
         return_from(machine).publish();
         match vm().compiler.enter_loop(machine.thread, entry, machine.frame) {
             Ok(LoopExit::Returned(result)) => return_slowly(machine, result),
-            Ok(LoopExit::Deoptimized(frames, how)) => crate::run::push_resumed(machine.thread, machine.frame, &frames, how),
+            Ok(LoopExit::Deoptimized(frames, how)) => {
+                crate::run::push_resumed(machine.thread, machine.frame, &frames, how)
+            }
             Err(_) => Exit::THREW,
         }
     }

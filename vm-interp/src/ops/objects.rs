@@ -49,7 +49,8 @@ ops! {
     }
 
     fn NewArraySlowly(machine) {
-        machine.finish_slowly(0, || result(machine.thread.allocate_array(class(machine.pc.argument()), machine.integer as i32)))
+        let (array_class, length) = (class(machine.pc.argument()), machine.integer as i32);
+        machine.finish_slowly(0, || result(machine.thread.allocate_array(array_class, length)))
     }
 
     /// The lengths start at `b`, and the extra word counts them.
@@ -62,7 +63,8 @@ ops! {
     }
 
     pub fn CheckCast<M, P>(machine) {
-        match tested::<M, P>(machine).map_or(Some(true), |object| object.class().known_subtype_of(class(machine.pc.argument()))) {
+        let wanted = class(machine.pc.argument());
+        match tested::<M, P>(machine).map_or(Some(true), |object| object.class().known_subtype_of(wanted)) {
             Some(true) => machine.step(1),
             _ => machine.defer::<CheckCastSlowly>(0),
         }
@@ -70,11 +72,16 @@ ops! {
 
     fn CheckCastSlowly(machine) {
         let (found, wanted) = (machine.reference(Mode::Slot, B).class(), class(machine.pc.argument()));
-        if found.is_subtype_of(wanted) { machine.resume_at(machine.pc.next(1), 0) } else { machine.fail(JavaError::bad_cast(found, wanted)) }
+        if found.is_subtype_of(wanted) {
+            machine.resume_at(machine.pc.next(1), 0)
+        } else {
+            machine.fail(JavaError::bad_cast(found, wanted))
+        }
     }
 
     pub fn InstanceOf<M, P>(machine) {
-        match tested::<M, P>(machine).map_or(Some(false), |object| object.class().known_subtype_of(class(machine.pc.argument()))) {
+        let wanted = class(machine.pc.argument());
+        match tested::<M, P>(machine).map_or(Some(false), |object| object.class().known_subtype_of(wanted)) {
             Some(answer) => machine.produce(Kind::Int, answer.into()).step(1),
             None => machine.defer::<InstanceOfSlowly>(0),
         }

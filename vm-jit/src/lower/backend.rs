@@ -271,7 +271,8 @@ fn place_sites(compiled: &CompiledCode, sites: &mut Vec<Site>) {
     sites.sort_unstable_by_key(|site| site.return_offset);
 }
 
-/// The kind and lasting location of each value that a site needs. It also empties the states and frames that none needs.
+/// The kind and lasting location of each value that a site needs. It also empties the states and frames that none
+/// needs.
 fn describe_values(
     graph: &mut Graph,
     lowered: &Lowered,

@@ -1,7 +1,8 @@
 //! Moves to the slow paths the arithmetic that only states need, such as the counter in an unrolled turn or the
 //! boolean that a guard has folded into its test.
 //!
-//! Its instructions are emitted where they belong, and again in each slow path. Cranelift drops those that nothing uses.
+//! Its instructions are emitted where they belong, and again in each slow path. Cranelift drops those that nothing
+//! uses.
 
 use super::Lowering;
 use crate::ir::{Graph, Op, Value};

@@ -1,5 +1,6 @@
 //! Unrolls small innermost loops: completely if they have a few turns that can be counted now, and otherwise several
-//! turns at a time, with the loop itself left to finish. Even one turn at a time gains, since the test moves to the end.
+//! turns at a time, with the loop itself left to finish. Even one turn at a time gains, since the test moves to the
+//! end.
 
 use super::duplication::{Cursor, Duplicator};
 use super::loops::{Counter, LoopView, transform_hot_loops};

@@ -57,7 +57,8 @@ impl Predication<'_> {
     /// The index, as a value plus a constant, and the length of a range check that can go.
     fn linear_check(&self, graph: &Graph, check: Value) -> Option<(Value, i64, Value)> {
         let (base, addend, length) = graph.as_range_check(check).or_else(|| self.as_upper_check(graph, check))?;
-        // With an unknown step the last turn is only estimated, which is too coarse for anything but the counter itself.
+        // With an unknown step the last turn is only estimated, which is too coarse for anything but the counter
+        // itself.
         let is_exact = graph.integer(self.counter.step).is_some() || (base, addend) == (Some(self.counter.phi), 0);
         let is_linear = self.is_linear(graph, base?, MAX_INDEX_DEPTH, false);
         (is_exact && is_linear && self.view.is_invariant(length)).then_some((base?, addend, length))
