@@ -41,7 +41,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// Whether the code may use the static members of `class` with no check. Whoever runs a static method or a
+    /// Whether the code may instantiate `class` and use its statics with no check. Whoever runs a static method or a
     /// constructor has seen to its class.
     pub fn can_use(&self, class: ClassRef) -> bool {
         class.is_initialized()

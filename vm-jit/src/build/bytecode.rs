@@ -155,7 +155,7 @@ impl Builder<'_> {
 
     /// Whether compiled code can make instances of `class` by itself.
     pub(super) fn can_allocate(&self, class: ClassRef) -> bool {
-        class.is_initialized() && !class.flags.is_abstract() && !self.has_seen(Surprises::ALLOCATION)
+        self.task.can_use(class) && !class.flags.is_abstract() && !self.has_seen(Surprises::ALLOCATION)
     }
 
     pub(super) fn allocate(&mut self, class: ClassRef) -> Value {
@@ -172,7 +172,7 @@ impl Builder<'_> {
                 let object = self.allocate(class);
                 self.push(object);
             }
-            Some(class) if class.is_initialized() && !class.flags.is_abstract() => {
+            Some(class) if self.task.can_use(class) && !class.flags.is_abstract() => {
                 let address = self.graph.class(class);
                 return self.push_new_from_runtime(Helper::New, &[address], class);
             }
