@@ -9,7 +9,8 @@ use vm_core::profile::Surprises;
 use vm_core::{Class, ClassRef, vm};
 
 /// Fields or elements up to which a clone is copied one by one, which escape analysis can see through.
-const MAX_COPIED_VALUES: usize = 16;
+const MAX_COPIED_FIELDS: usize = 48;
+const MAX_COPIED_ELEMENTS: i64 = 16;
 
 impl Builder<'_> {
     /// A box is one node, so that unboxing folds and escape analysis can remove it.
@@ -60,7 +61,7 @@ impl Builder<'_> {
             class.ancestry().flat_map(|class| &class.fields).filter(|field| !field.is_static()).collect();
         let is_plain =
             class.shape == Shape::Instance && !class.has_finalizer && class.is_subtype_of(vm().known().cloneable);
-        (is_plain && self.can_allocate(class) && fields.len() <= MAX_COPIED_VALUES).then_some(())?;
+        (is_plain && self.can_allocate(class) && fields.len() <= MAX_COPIED_FIELDS).then_some(())?;
         let is_of_class = self.has_class(object, class);
         Some(self.guard(is_of_class, Surprises::INTRINSIC, Some((object, Stamp::exactly(class)))).map(|object| {
             let copy = self.allocate(class);
@@ -85,7 +86,7 @@ impl Builder<'_> {
         let copy = self.allocate_array(class, element, length, Surprises::INTRINSIC)?;
         self.graph.nodes[copy].stamp = self.graph[copy].stamp.and(Stamp::of(declared));
         let place = Place::element_of(element);
-        match self.graph.integer(length).filter(|&length| length <= MAX_COPIED_VALUES as i64) {
+        match self.graph.integer(length).filter(|&length| length <= MAX_COPIED_ELEMENTS) {
             Some(length) => (0..length as i32).for_each(|index| {
                 let index = self.graph.int(index);
                 self.copy_value(place, array, copy, &[index]);
