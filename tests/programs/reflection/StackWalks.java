@@ -60,7 +60,10 @@ public class StackWalks {
         other.start();
         while (other.getState() != Thread.State.WAITING) Thread.yield();
         for (var trace : List.of(other.getStackTrace(), Thread.getAllStackTraces().get(other))) {
-            System.out.println(Stream.of(trace).map(String::valueOf).filter(frame -> frame.contains("StackWalks.java") || frame.contains("park")).toList());
+            var frames = Stream.of(trace).map(String::valueOf)
+                    .filter(frame -> frame.contains("StackWalks.java") || frame.contains("park")).toList();
+            // Under emulation, the two VMs may run on different updates of the JDK.
+            System.out.println(frames.toString().replaceAll("@[^/]+", "@VERSION").replaceAll("Support.java:\\d+", ""));
         }
         release.countDown();
         other.join();
