@@ -77,6 +77,7 @@ well_known! {
         thread_name: thread."name",
         thread_interrupted: thread."interrupted",
         throwable_message: throwable."detailMessage",
+        throwable_backtrace: throwable."backtrace",
         throwable_cause: throwable."cause",
         reference_referent: reference."referent",
         reference_next: reference."next",

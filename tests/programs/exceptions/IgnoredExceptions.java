@@ -71,7 +71,22 @@ public class IgnoredExceptions {
         }
     }
 
+    /** Each exception is a whole one, and shares nothing with the one before. */
+    static int changing(int i) {
+        try {
+            return length(THINGS[i % 5]) / (i % 3);
+        } catch (RuntimeException e) {
+            int before = e.getSuppressed().length + (e.getCause() == null ? 0 : 1);
+            e.initCause(new Error()).addSuppressed(new Error());
+            StackTraceElement[] trace = e.getStackTrace();
+            e.setStackTrace(new StackTraceElement[0]);
+            return before + e.getSuppressed().length * 3 + e.getMessage().hashCode()
+                    + trace[0].getLineNumber() + trace.length;
+        }
+    }
+
     public static void main(String[] args) {
+        Check.hot("changing", IgnoredExceptions::changing);
         Check.hot("sorting", IgnoredExceptions::sorting);
         Check.hot("looking late", IgnoredExceptions::lookingLate);
         Check.hot("dropping", IgnoredExceptions::dropping);

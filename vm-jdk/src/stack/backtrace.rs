@@ -146,7 +146,7 @@ fn words_of(holder: Handle) -> Option<Vec<u32>> {
     match holder.class() {
         class if class.is_reference_array() => words_of(holder.element::<Option<Handle>>(0)?),
         class if class.is_array() => Some(holder.to_vec()),
-        _ => words_of(holder.get_object(field_of!(vm().known().throwable, "backtrace"))?),
+        _ => words_of(holder.get_object(vm().known().throwable_backtrace)?),
     }
 }
 

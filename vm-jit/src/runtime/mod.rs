@@ -2,6 +2,7 @@
 
 mod delegated;
 mod deoptimize;
+mod failed_checks;
 pub mod frames;
 
 use crate::arch::{self, REGISTER_ARGUMENTS};
@@ -107,7 +108,7 @@ pub extern "C" fn serve_compiled_code(
 ) -> Return {
     frames::set_exit(thread, exit);
     let address = |object: RawRef| object.address() as u64;
-    let throw = |error: JavaError| Err(thread.raise(error));
+    let throw = |error: JavaError| Err(failed_checks::throw(thread, error));
     let result = match helper {
         Helper::Deoptimize => return deoptimize_at_guard(thread, exit),
         Helper::Returned => return deoptimize_after_call(thread, exit, first.0),
