@@ -41,8 +41,6 @@ public class Transcendentals {
         Check.hot("root as sqrt", i -> Math.pow(i / 7e4, 0.5) == Math.sqrt(i / 7e4) ? 0 : 1);
         check("power of one", x -> Math.pow(1, x), x -> StrictMath.pow(1, x));
         check("power of itself", x -> Math.pow(x, x), x -> StrictMath.pow(x, x));
-        // The C library's log10 is off in the last bit for many of these.
-        Check.show("log10 to the bit", Check.checksum(1, 100, i -> Check.bits(Math.log10(i / 37.0))));
         Check.show("exact cases", Math.pow(-3, 5), Math.pow(10, 15), Math.pow(Double.NaN, 0), Math.pow(-1, 1 / 0.0),
                 Math.log10(1e15));
     }

@@ -172,3 +172,16 @@ fn read_clock(clock: libc::clockid_t) -> libc::timespec {
     unsafe { libc::clock_gettime(clock, &mut now) };
     now
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The C library's is off in the last bit for many of these. So is HotSpot's where it has only the JDK's algorithm.
+    #[test]
+    fn log10_is_correctly_rounded() {
+        let leaf = Intrinsic::Log10.leaf().unwrap();
+        let results = (1..100).map(|i| leaf.call([(f64::from(i) / 37.0).to_bits(), 0, 0, 0, 0, 0]).unwrap());
+        assert_eq!(results.fold(0u64, |sum, bits| sum.wrapping_mul(31).wrapping_add(bits)), 0x16c5_f308_1e3c_81f8);
+    }
+}
