@@ -245,7 +245,11 @@ impl Emitter<'_> {
             (Op::Math(Sqrt), [Float, _]) => emit!(self ; vsqrtps Ry(to), Ry(from)),
             (Op::Math(Sqrt), [Double, _]) => emit!(self ; vsqrtpd Ry(to), Ry(from)),
             (Op::Math(rounding @ (Rint | Floor | Ceil)), [kind, _]) => {
-                let mode = i8::from(rounding == Floor) + 2 * i8::from(rounding == Ceil);
+                let mode: i8 = match rounding {
+                    Rint => 0,
+                    Floor => 1,
+                    _ => 2,
+                };
                 match kind {
                     Float => emit!(self ; vroundps Ry(to), Ry(from), mode),
                     _ => emit!(self ; vroundpd Ry(to), Ry(from), mode),

@@ -153,9 +153,13 @@ impl Builder<'_> {
         Ok(())
     }
 
+    fn is_instantiable(&self, class: ClassRef) -> bool {
+        self.task.can_use(class) && !class.flags.is_abstract()
+    }
+
     /// Whether compiled code can make instances of `class` by itself.
     pub(super) fn can_allocate(&self, class: ClassRef) -> bool {
-        self.task.can_use(class) && !class.flags.is_abstract() && !self.has_seen(Surprises::ALLOCATION)
+        self.is_instantiable(class) && !self.has_seen(Surprises::ALLOCATION)
     }
 
     pub(super) fn allocate(&mut self, class: ClassRef) -> Value {
@@ -172,7 +176,7 @@ impl Builder<'_> {
                 let object = self.allocate(class);
                 self.push(object);
             }
-            Some(class) if self.task.can_use(class) && !class.flags.is_abstract() => {
+            Some(class) if self.is_instantiable(class) => {
                 let address = self.graph.class(class);
                 return self.push_new_from_runtime(Helper::New, &[address], class);
             }

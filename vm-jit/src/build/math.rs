@@ -43,15 +43,15 @@ impl Builder<'_> {
     /// `Math.round` is the ceiling of half the floor of twice the number. Unlike adding a half, none of that rounds.
     pub(super) fn round(&mut self, number: Value) -> Value {
         let kind = self.graph.kind(number);
-        let (half, integer) = match kind {
-            Kind::Float => (0.5f32.to_bits().into(), BasicType::Int),
-            _ => (0.5f64.to_bits(), BasicType::Long),
+        let (half, integer, result) = match kind {
+            Kind::Float => (0.5f32.to_bits().into(), BasicType::Int, Kind::Int),
+            _ => (0.5f64.to_bits(), BasicType::Long, Kind::Long),
         };
         let (twice, half) = (self.binary(BinaryOp::Add, number, number), self.graph.constant(kind, half));
         let halves = self.pure(Op::Math(MathOp::Floor), kind, &[twice]);
         let nearly = self.binary(BinaryOp::Mul, halves, half);
         let rounded = self.pure(Op::Math(MathOp::Ceil), kind, &[nearly]);
-        self.emit(Node::new(Op::Convert(integer), integer.kind(), &[rounded]))
+        self.pure(Op::Convert(integer), result, &[rounded])
     }
 
     /// The JDK's own code divides to tell if large longs overflowed.
